@@ -1,0 +1,39 @@
+PYTHON ?= python3
+BIN := .venv/bin
+UV := .venv/uv/bin/uv
+
+.PHONY: run test lint bench
+
+run: .venv/.run
+	$(BIN)/catlab $(ARGS)
+
+test: .venv/.dev
+	$(BIN)/pytest -n 2 $(ARGS)
+
+lint: .venv/.dev node_modules/.package-lock.json
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	PYTHONPATH=app $(BIN)/lint-imports
+	npx biome ci
+	npx tsc
+
+bench: .venv/.dev
+	$(BIN)/python -m benchmarks $(ARGS)
+
+# uv installs the locked versions. It lives inside .venv, so only Python and make are needed.
+$(UV):
+	$(PYTHON) -m venv --without-pip .venv
+	$(PYTHON) -m venv .venv/uv
+	.venv/uv/bin/pip install --quiet uv==0.14.0
+
+.venv/.run: pyproject.toml uv.lock | $(UV)
+	$(UV) sync --locked --inexact --no-dev --compile-bytecode --python $(BIN)/python
+	touch $@
+
+.venv/.dev: pyproject.toml uv.lock | $(UV)
+	$(UV) sync --locked --compile-bytecode --python $(BIN)/python
+	touch $@ .venv/.run
+
+node_modules/.package-lock.json: package.json package-lock.json
+	npm ci

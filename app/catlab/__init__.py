@@ -1,0 +1,1 @@
+"""Watch logistic regression learn cat / not cat."""

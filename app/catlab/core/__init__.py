@@ -1,0 +1,1 @@
+"""The maths: NumPy only, no I/O."""

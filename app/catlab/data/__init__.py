@@ -1,0 +1,1 @@
+"""Pictures and datasets: reading, drawing and downloading them."""

@@ -1,0 +1,1 @@
+"""What happens now: runs on a clock, their viewers, and rooms."""

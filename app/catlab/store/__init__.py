@@ -1,0 +1,1 @@
+"""What is kept under CATLAB_HOME: SQLite and array files."""

@@ -1,0 +1,1 @@
+"""The HTTP surface: pages, the JSON API and event streams."""
