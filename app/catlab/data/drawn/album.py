@@ -1,7 +1,6 @@
 """Which pictures the dataset holds, and how each is lit."""
 
 from collections.abc import Callable
-from itertools import cycle, islice
 from random import Random
 
 import numpy as np
@@ -13,25 +12,30 @@ from catlab.data.drawn.pen import Pen
 
 Subject = Callable[[Pen, Random], None]
 
-SEED = 1
+# Accuracy on real photos moves by a few points with the seed, and so with any change to the
+# drawings. This one was chosen on the 209 classic training photos, without the 50 test photos.
+SEED = 6
 M_TRAIN = 300
 M_TEST = 100
 
 # Subjects with their shares. A linear model sees mostly colour, so what it learns here carries
 # over to photos only if the mix is like a photo album's: cats indoors, the rest mainly outdoors.
-CATS: dict[Subject, int] = {cats.portrait: 7, cats.close_up: 1, cats.sitting: 1, cats.lying: 1}
+CATS: dict[Subject, int] = {cats.portrait: 14, cats.close_up: 1, cats.sitting: 2, cats.lying: 4}
 NON_CATS: dict[Subject, int] = {
-    flowers.blossom: 5,
-    flowers.tulips: 2,
-    places.mountains: 2,
-    places.farm: 2,
+    flowers.blossom: 7,
+    flowers.tulips: 3,
+    places.mountains: 3,
+    places.farm: 4,
     places.sea: 2,
     places.city: 2,
+    places.desert: 1,
+    places.winter: 1,
     things.balloon: 1,
     things.car: 1,
+    things.plane: 1,
     things.cup: 1,
     things.fruit: 1,
-    animals.bird: 1,
+    animals.bird: 3,
     animals.butterfly: 1,
     animals.dog: 1,
     animals.fish: 1,
@@ -59,9 +63,9 @@ def _draw_examples(rng: Random, m: int) -> Examples:
 
 
 def _deal(shares: dict[Subject, int], count: int) -> list[Subject]:
-    """Dealt in turn, not sampled, so that training and test pictures have the same mix."""
+    """Dealt evenly, not sampled, so that training and test pictures have the same mix."""
     deck = [subject for subject, share in shares.items() for _ in range(share)]
-    return list(islice(cycle(deck), count))
+    return [deck[index * len(deck) // count] for index in range(count)]
 
 
 def _draw_picture(subject: Subject, rng: Random) -> Bytes:

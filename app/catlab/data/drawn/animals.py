@@ -46,7 +46,7 @@ def owl(pen: Pen, rng: Random) -> None:
 
 
 def bird(pen: Pen, rng: Random) -> None:
-    rng.choice((day_sky, foliage))(pen, rng)
+    rng.choice((day_sky, day_sky, foliage))(pen, rng)
     pen, feathers = _pose(pen, rng, 0.7), pick(rng, PAINTS)
     pen.stroke(WOOD, 0.12, (-2.2, 0.95), (2.2, 0.65))
     for x in (-1, 0.8, 1.15):

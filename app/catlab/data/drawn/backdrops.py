@@ -76,11 +76,11 @@ def _sofa(pen: Pen, rng: Random, wall: Colour) -> None:
 
 
 def foliage(pen: Pen, rng: Random) -> None:
-    green = darker(pick(rng, LEAVES), rng.uniform(0, 0.6))
-    pen.gradient(green, darker(green, 0.4))
+    shade = darker(pick(rng, LEAVES), rng.uniform(0, 0.6))
+    pen.gradient(shade, darker(shade, 0.4))
     for _ in range(14):
         twig = pen.at(rng.uniform(-1, 1), rng.uniform(-1, 1), 0.6, rng.uniform(0, math.tau))
-        leaf(twig, mix(green, rng.choice(LEAVES), rng.uniform(0.3, 1)))
+        leaf(twig, mix(shade, rng.choice(LEAVES), rng.uniform(0.3, 1)))
 
 
 def leaf(pen: Pen, green: Colour) -> None:

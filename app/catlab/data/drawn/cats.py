@@ -7,6 +7,8 @@ from catlab.data.drawn.backdrops import FURNISHINGS, meadow, room
 from catlab.data.drawn.colours import GOLD, INK, PAINTS, WHITE, Colour, darker, lighter, mix, pick
 from catlab.data.drawn.pen import Pen, symmetric
 
+OUTDOOR_CHANCE = 0.03
+
 PINK: Colour = (228, 146, 146)
 GINGER: Colour = (222, 142, 66)
 SOOT: Colour = (54, 48, 52)
@@ -60,9 +62,9 @@ class Cat:
 
 def portrait(pen: Pen, rng: Random) -> None:
     cat = _set_scene(pen, rng)
-    pen = pen.at(rng.gauss(0, 0.05), rng.gauss(0.02, 0.04), rng.uniform(0.58, 0.72))
+    pen = pen.at(rng.gauss(0, 0.02), rng.gauss(0.04, 0.02), rng.uniform(0.63, 0.72))
     _upright_body(pen.at(0, 0, turn=rng.gauss(0, 0.15)), rng, cat)
-    _head(pen.at(0, 0, turn=rng.gauss(0, 0.13)), rng, cat)
+    _head(pen.at(0, 0, turn=rng.gauss(0, 0.1)), rng, cat)
 
 
 def close_up(pen: Pen, rng: Random) -> None:
@@ -105,7 +107,7 @@ def lying(pen: Pen, rng: Random) -> None:
 
 def _set_scene(pen: Pen, rng: Random) -> Cat:
     """Draw the backdrop and choose who sits in front of it."""
-    backdrop = meadow if rng.random() < 0.06 else room
+    backdrop = meadow if rng.random() < OUTDOOR_CHANCE else room
     backdrop(pen, rng)
     coat = rng.choice(list(COATS.values()))
     return Cat(coat, pick(rng, [coat.fur]), has_bib=rng.random() < coat.bib_chance)
@@ -133,7 +135,7 @@ def _head(pen: Pen, rng: Random, cat: Cat, sleep_chance: float = 0.06) -> None:
             _cheek_tufts(side, cat.fur)
     pen.blob(cat.fur, *HEAD)
     # Sliding the features across the head turns it to one side.
-    face = pen.at(rng.gauss(0, 0.06), rng.gauss(0, 0.03))
+    face = pen.at(rng.gauss(0, 0.04), rng.gauss(0, 0.02))
     with pen.inside(HEAD):
         _markings(face, cat)
     _muzzle(face, rng, cat)

@@ -2,9 +2,10 @@
 
 from random import Random
 
-from catlab.data.drawn.backdrops import any_sky, hill, meadow
+from catlab.data.drawn.backdrops import any_sky, day_sky, hill, meadow
 from catlab.data.drawn.colours import (
     GOLD,
+    INK,
     LEAVES,
     PAINTS,
     WHITE,
@@ -21,6 +22,8 @@ ROCKS = ((92, 110, 144), (116, 120, 132), (78, 110, 120))
 WATERS = ((28, 104, 168), (24, 136, 160), (44, 84, 140))
 FACADES = ((226, 200, 150), (186, 96, 68), (122, 146, 172), (224, 220, 208), (92, 140, 144))
 ROOFS = ((184, 62, 44), (70, 82, 110), WOOD)
+SANDS = ((222, 170, 92), (204, 132, 68), (214, 186, 128))
+SNOW: Colour = (226, 240, 244)
 GLASS: Colour = (30, 56, 88)
 
 
@@ -45,6 +48,26 @@ def mountains(pen: Pen, rng: Random) -> None:
 def _fir(pen: Pen, green: Colour) -> None:
     for half_width, y in ((0.32, 0), (0.26, -0.25), (0.19, -0.5)):
         pen.polygon(green, (0, y - 0.5), (half_width, y), (-half_width, y))
+
+
+def winter(pen: Pen, rng: Random) -> None:
+    haze = day_sky(pen, rng)
+    hill(pen, rng, mix(SNOW, haze, 0.5), 0.1)
+    for _ in range(4):
+        _fir(pen.at(rng.uniform(-1, 1), 0.35, rng.uniform(0.5, 0.9)), pick(rng, LEAVES))
+    hill(pen, rng, SNOW, 0.4)
+    snowman = pen.at(rng.uniform(-0.5, 0.5), rng.uniform(-0.2, 0), rng.uniform(0.22, 0.28))
+    for side in snowman.both_sides():
+        side.stroke(WOOD, 0.14, (1, 1.6), (2.3, 0.8))
+    for y, radius in ((2.2, 1.45), (0, 1)):
+        snowman.disc(mix(SNOW, WATERS[0], 0.3), 0, y, radius)
+        snowman.disc(WHITE, -0.08, y - 0.06, radius - 0.14)
+    for x, y in ((-0.35, -0.2), (0.35, -0.2), (0, 1.8), (0, 2.5)):
+        snowman.disc(INK, x, y, 0.13)
+    snowman.polygon((240, 120, 32), (0, 0), (0.95, 0.25), (0, 0.34))
+    wool = pick(rng, PAINTS)
+    snowman.stroke(wool, 0.36, (-0.85, 0.8), (0, 1.15), (0.85, 0.8))
+    snowman.polygon(wool, (-0.8, -0.6), (-0.55, -1.6), (0.5, -1.6), (0.8, -0.6))
 
 
 def farm(pen: Pen, rng: Random) -> None:
@@ -114,3 +137,18 @@ def city(pen: Pen, rng: Random) -> None:
                 pen.box(glass, x, y, x + 0.08, y + 0.11)
         left += width + 0.02
     pen.box(darker(ROCKS[1], 0.5), -1, 0.85, 1, 1)
+
+
+def desert(pen: Pen, rng: Random) -> None:
+    haze, gloom = any_sky(pen, rng)
+    sand = darker(pick(rng, SANDS), gloom * 0.7)
+    hill(pen, rng, mix(sand, haze, 0.3), 0.2)
+    pyramid = pen.at(rng.uniform(-0.6, 0.2), 0.45, rng.uniform(0.6, 1))
+    pyramid.polygon(lighter(sand, 0.2), (0, -1), (0.9, 0.1), (-0.9, 0.1))
+    pyramid.polygon(darker(sand, 0.3), (0, -1), (0.9, 0.1), (0.25, 0.1))
+    hill(pen, rng, sand, 0.4)
+    cactus = pen.at(rng.uniform(0.3, 0.7), 0.85, rng.uniform(0.6, 0.9))
+    green = darker(pick(rng, LEAVES), gloom)
+    cactus.tube(green, 0.09, (0, 0), (0, -0.45), (0, -0.9))
+    for side, y in zip(cactus.both_sides(), (-0.3, -0.45), strict=True):
+        side.tube(green, 0.06, (0, y), (0.28, y), (0.26, y - 0.3))

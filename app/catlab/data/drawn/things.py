@@ -38,9 +38,26 @@ def car(pen: Pen, rng: Random) -> None:
         side.disc(darker(WHITE, 0.2), 0.55, 0.3, 0.1)
 
 
+def plane(pen: Pen, rng: Random) -> None:
+    day_sky(pen, rng)
+    x, y = rng.gauss(0, 0.1), rng.gauss(0, 0.15)
+    pen, paint = pen.at(x, y, rng.uniform(0.65, 0.9), rng.gauss(-0.2, 0.15)), pick(rng, PAINTS)
+    wing = darker(paint, 0.3)
+    pen.polygon(wing, (0.3, 0), (-0.15, -0.55), (-0.32, -0.55), (-0.15, 0))
+    pen.polygon(wing, (-0.55, -0.1), (-0.85, -0.52), (-1.02, -0.52), (-0.92, -0.05))
+    pen.blob(paint, (-1.1, -0.14), (-0.4, -0.2), (0.75, -0.24), (1.15, 0.18), (-0.5, 0.24))
+    pen.polygon(wing, (0.32, 0.08), (-0.25, 0.72), (-0.46, 0.72), (-0.18, 0.08))
+    for window in range(5):
+        pen.disc(WHITE, 0.2 * window - 0.4, -0.05, 0.055)
+    pen.oval(WHITE, 0.72, -0.05, 0.13, 0.06)
+
+
 def cup(pen: Pen, rng: Random) -> None:
     room(pen, rng)
-    pen, glaze = pen.at(rng.gauss(-0.05, 0.1), 0.25, rng.uniform(0.5, 0.66)), pick(rng, PAINTS)
+    pen, glaze = (
+        pen.at(rng.uniform(-0.5, 0.3), rng.uniform(0.3, 0.55), rng.uniform(0.4, 0.55)),
+        pick(rng, PAINTS),
+    )
     pen.oval(WHITE, 0, 0.82, 1.2, 0.22)
     pen.tube(darker(glaze, 0.15), 0.1, (0.7, -0.4), (1.3, -0.45), (1.3, 0.3), (0.6, 0.4))
     pen.blob(glaze, *symmetric((0.85, -0.65), (0.85, -0.65), (0.8, 0.5), (0.45, 0.88)))
@@ -54,7 +71,7 @@ def cup(pen: Pen, rng: Random) -> None:
 
 def fruit(pen: Pen, rng: Random) -> None:
     room(pen, rng)
-    pen = pen.at(rng.gauss(0, 0.1), rng.uniform(0.15, 0.3), rng.uniform(0.75, 0.95))
+    pen = pen.at(rng.uniform(-0.3, 0.3), rng.uniform(0.2, 0.45), rng.uniform(0.6, 0.9))
     for x, y in ((0, -0.48), (-0.52, -0.1), (0.52, -0.1), (0, 0)):
         apple, skin = pen.at(x, y, 0.33, rng.gauss(0, 0.3)), pick(rng, FRUIT_SKINS)
         apple.disc(darker(skin, 0.22), 0, 0, 1)
