@@ -5,6 +5,7 @@ import hashlib
 import io
 import tempfile
 from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,7 +13,7 @@ import numpy as np
 
 from catlab.core.examples import N_X, Examples
 from catlab.data.dataset import CAT_CLASSES, Dataset
-from catlab.data.h5 import check_signature
+from catlab.data.kinds import refuse_stand_in
 from catlab.errors import InputError, StorageError
 
 MIRRORS = (
@@ -95,12 +96,15 @@ def _download(file: File, folder: Path, meter: _Meter) -> None:
     import pooch
 
     pooch.get_logger().setLevel("WARNING")
-    downloader = pooch.HTTPDownloader(progressbar=meter, chunk_size=2**15, timeout=TIMEOUT)
+    responses = ExitStack()  # pooch leaves a failed or cancelled response open
+    hooks = {"response": lambda response, **_: responses.enter_context(response)}
+    downloader = pooch.HTTPDownloader(meter, chunk_size=2**15, timeout=TIMEOUT, hooks=hooks)
     wrong_file = False
     for mirror in MIRRORS:
         meter.reset()
         try:
-            pooch.retrieve(mirror + file.name, file.sha256, file.name, folder, None, downloader)
+            with responses:
+                pooch.retrieve(mirror + file.name, file.sha256, file.name, folder, None, downloader)
         except _CancelledError as cancelled:
             raise cancelled.__cause__ or cancelled from None
         except OSError as error:
@@ -137,7 +141,7 @@ def _read(file: File, folder: Path) -> Examples:
         raise InputError(
             "{name} cannot be read: {cause}.", name=file.name, cause=error.strerror
         ) from error
-    check_signature(file.name, data)
+    refuse_stand_in(file.name, data)
     if hashlib.sha256(data).hexdigest() != file.sha256:
         raise InputError(
             "{name} is cut short or changed: its checksum is not that of the course's file.",

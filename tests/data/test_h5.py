@@ -1,0 +1,192 @@
+import contextlib
+import shutil
+import tempfile
+from pathlib import Path
+
+import h5py
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from PIL import Image
+
+from catlab.data.classic import copy_classic
+from catlab.data.importing import read_collection, read_files
+from catlab.errors import CatlabError, InputError, TooLargeError
+
+TRAIN, TEST = "train_catvnoncat.h5", "test_catvnoncat.h5"
+
+
+def quiet(done, total):
+    pass
+
+
+def pictures(*numbers):
+    return np.array([np.full((64, 64, 3), number, np.uint8) for number in numbers])
+
+
+def write_pair(folder):
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, side, numbers in ((TRAIN, "train", (5, 2, 8, 1)), (TEST, "test", (7, 4))):
+        with h5py.File(folder / name, "w") as file:
+            file.create_dataset(f"{side}_set_x", data=pictures(*numbers), compression="gzip")
+            file[f"{side}_set_y"] = np.array([numbers]) % 2
+            file["list_classes"] = np.array([b"non-cat", b"cat"])
+    return folder
+
+
+@pytest.fixture
+def pair(tmp_path):
+    return write_pair(tmp_path / "week2" / "datasets")
+
+
+@contextlib.contextmanager
+def without(pair, key):
+    with h5py.File(pair / TRAIN, "a") as file:
+        del file[key]
+        yield file
+
+
+def zipped(folder):
+    return Path(shutil.make_archive(str(folder.parent / "packed"), "zip", folder))
+
+
+@pytest.mark.parametrize(
+    "read",
+    [
+        lambda pair: read_collection(pair, quiet),
+        lambda pair: read_collection(pair / TEST, quiet),
+        lambda pair: read_collection(zipped(pair.parent), quiet),
+        lambda pair: read_files([("b", pair / TEST), ("a.h5", pair / TRAIN)], quiet),
+    ],
+    ids=["folder", "one file", "zip", "upload"],
+)
+def test_order_and_split_are_kept(pair, read):
+    h5py.File(pair / "model.h5", "w").close()
+    dataset = read(pair).to_dataset()
+    assert dataset.classes == ("non-cat", "cat")
+    assert dataset.train.pixels[:, 0].tolist() == [5, 2, 8, 1]
+    assert dataset.train.labels.tolist() == [1, 0, 0, 1]
+    assert dataset.test.pixels[:, 0].tolist() == [7, 4]
+
+
+def test_the_real_pair(shared_data):
+    ours = read_collection(shared_data / "classic", quiet).to_dataset()
+    classic = copy_classic(shared_data / "classic")
+    assert ours.classes == classic.classes
+    for a, b in ((ours.train, classic.train), (ours.test, classic.test)):
+        assert np.array_equal(a.pixels, b.pixels)
+        assert np.array_equal(a.labels, b.labels)
+
+
+def test_illustrations_beside_the_pair_are_listed(pair):
+    Image.new("RGB", (8, 8)).save(pair.parent / "figure.png")
+    collection = read_collection(pair.parent, quiet)
+    assert (len(collection), [skipped.file for skipped in collection.skipped]) == (
+        6,
+        ["figure.png"],
+    )
+
+
+def test_unnamed_classes_keep_their_y(pair):
+    for name in (TRAIN, TEST):
+        with h5py.File(pair / name, "a") as file:
+            del file["list_classes"]
+    assert read_collection(pair, quiet).to_dataset().classes == ("0", "1")
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (lambda path: path.write_bytes(b"\n\n<!DOCTYPE html>"), "saved web page"),
+        (lambda path: path.write_bytes(b"version https://git-lfs.github.com/spec/v1"), "Git LFS"),
+        (lambda path: path.write_bytes(b""), "is empty"),
+        (lambda path: path.write_bytes(b"404: Not Found"), "not an HDF5"),
+        (lambda path: path.write_bytes(path.read_bytes()[:3000]), "cut short"),
+        (lambda path: path.unlink(), "half of a pair"),
+        (lambda path: shutil.copy(path, path.with_stem("copy")), "several"),
+    ],
+)
+def test_bad_files_are_named_and_leave_nothing(pair, spoil, cause, tmp_path_factory, monkeypatch):
+    scratch = tmp_path_factory.mktemp("scratch")
+    monkeypatch.setattr(tempfile, "tempdir", str(scratch))
+    spoil(pair / TRAIN)
+    for path in (pair, zipped(pair)):
+        with pytest.raises(InputError, match=cause) as caught:
+            read_collection(path, quiet)
+        assert TRAIN in str(caught.value)
+    assert not list(scratch.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("key", "value", "cause"),
+    [
+        ("train_set_x", np.zeros((4, 32, 32, 3), np.uint8), r"\(4, 32, 32, 3\)"),
+        ("train_set_x", np.zeros((4, 64, 64, 3)), "float64"),
+        ("train_set_y", [0, 1, 0], "one class number"),
+        ("train_set_y", [0, 1, 2, 1], "one class number"),
+        ("train_set_y", [0, 1, 0.5, np.nan], "one class number"),
+        ("list_classes", ["cat", "Cat"], "different names"),
+        ("list_classes", ["cat", "non-cat"], "not a pair"),
+        ("train_set_x", h5py.ExternalLink(TEST, "test_set_x"), "link"),
+        ("train_set_y", h5py.SoftLink("/elsewhere"), "link"),
+    ],
+)
+def test_bad_arrays(pair, key, value, cause):
+    with without(pair, key) as file:
+        file[key] = value
+    with pytest.raises(InputError, match=cause):
+        read_collection(pair, quiet)
+
+
+def test_other_keys_are_listed(pair):
+    with without(pair, "train_set_x") as file:
+        file["images"] = pictures(1)
+    with pytest.raises(InputError, match="other keys: images, list_classes"):
+        read_collection(pair / TRAIN, quiet)
+
+
+def test_data_kept_in_other_files_is_not_read(pair, tmp_path):
+    shape = (4, 64, 64, 3)
+    (tmp_path / "raw").write_bytes(bytes(4 * 12288))
+    with without(pair, "train_set_x") as file:
+        file.create_dataset("train_set_x", shape, "u1", external=tmp_path / "raw")
+    with pytest.raises(InputError, match="link"):
+        read_collection(pair, quiet)
+    layout = h5py.VirtualLayout(shape, "u1")
+    layout[:2] = h5py.VirtualSource(pair / TEST, "test_set_x", (2, 64, 64, 3))
+    with without(pair, "train_set_x") as file:
+        file.create_virtual_dataset("train_set_x", layout)
+    with pytest.raises(InputError, match="link"):
+        read_collection(pair, quiet)
+
+
+@pytest.mark.parametrize(
+    ("count", "chunk", "error", "cause"),
+    [
+        (10**9, 1, TooLargeError, "30000"),
+        (4, 100_000, TooLargeError, "chunks"),
+        (4, 1, InputError, "damaged"),
+    ],
+)
+def test_claims_without_data(pair, count, chunk, error, cause):
+    with without(pair, "train_set_x") as file:
+        shape, chunks, most = ((n, 64, 64, 3) for n in (count, chunk, None))
+        file.create_dataset("train_set_x", shape, "u1", chunks=chunks, maxshape=most)
+    with pytest.raises(error, match=cause):
+        read_collection(pair, quiet)
+
+
+@settings(max_examples=80)
+@given(st.lists(st.tuples(st.integers(0, 2000), st.integers(0, 255)), min_size=1, max_size=8))
+def test_damage_gives_pictures_or_a_refusal(tmp_path_factory, changes):
+    path = write_pair(tmp_path_factory.getbasetemp() / "damaged") / TRAIN
+    data = bytearray(path.read_bytes())
+    for at, value in changes:
+        data[at] = value
+    path.write_bytes(data)
+    try:
+        dataset = read_collection(path, quiet).to_dataset()
+    except CatlabError:
+        return
+    assert dataset.train.pixels.shape == (4, 12288)
