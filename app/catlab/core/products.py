@@ -1,0 +1,131 @@
+"""Matrix products over pictures that stay bytes.
+
+Work is cut into the same pieces on every machine and BLAS runs each piece on one thread, so sums
+round the same way every time. A replay of a chaotic run depends on that.
+"""
+
+import os
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager
+from functools import cache
+from typing import Any, TypeVar, cast
+
+import numpy as np
+from numpy.typing import NDArray
+from threadpoolctl import ThreadpoolController
+
+from catlab.core.examples import Bytes
+from catlab.core.model import Array
+
+T = TypeVar("T")
+
+SHARDS = 8
+SHARD_ROWS = 500  # below this a thread costs more than it saves
+EXACT_COLUMNS = 1024  # 1024 · 128² = 2²⁴, up to which float32 holds every integer
+
+_pool = ThreadPoolExecutor(min(SHARDS, os.cpu_count() or 1), thread_name_prefix="products")
+_blas = cache(ThreadpoolController)
+
+
+def one_blas_thread() -> AbstractContextManager[Any]:
+    """Hold this around any descent."""
+    return cast("AbstractContextManager[Any]", _blas().limit(limits=1, user_api="blas"))
+
+
+def by_shards(work: Callable[[slice], T], rows: int) -> list[T]:
+    """The results of `work` on consecutive stretches of the rows, in order."""
+    count = min(SHARDS, rows // SHARD_ROWS // 2 * 2)
+    if count < 2:
+        return [work(slice(0, rows))]
+    stretches = [slice(rows * i // count, rows * (i + 1) // count) for i in range(count)]
+    return list(_pool.map(work, stretches))
+
+
+def blocks(pixels: Bytes, shard: slice) -> Iterator[tuple[slice, Array]]:
+    """A few rows at a time as float64, still 0…255. Each block overwrites the last."""
+    # Short blocks stay in the nearest cache; threads need long ones to queue less for the GIL.
+    height = 16 if shard.stop - shard.start == len(pixels) else 64
+    buffer = np.empty((height, pixels.shape[1]))
+    for start in range(shard.start, shard.stop, height):
+        rows = slice(start, min(start + height, shard.stop))
+        block = buffer[: rows.stop - start]
+        np.copyto(block, pixels[rows])
+        yield rows, block
+
+
+def padded(length: int) -> int:
+    """The next length whose float64 fill whole 32-byte vector registers."""
+    return -(-length // 4) * 4
+
+
+def aligned_zeros(rows: int, columns: int) -> Array:
+    """A matrix that starts on a cache line, which makes its products about 15% faster."""
+    memory = np.zeros(rows * columns + 8)
+    skip = -memory.ctypes.data % 64 // 8
+    return memory[skip : skip + rows * columns].reshape(rows, columns)
+
+
+def multiply(matrix: Array, vector: Array, out: Array) -> None:
+    """matrix·vector for a large matrix, half on another thread."""
+    half = len(matrix) // 2
+    other_half = _pool.submit(matrix[half:].dot, vector, out[half:])
+    matrix[:half].dot(vector, out[:half])
+    other_half.result()
+
+
+def project(pixels: Bytes, W: Array) -> Array:
+    """W·X for k weight vectors: (k, n_x) → (k, m)."""
+    result = np.empty((len(W), len(pixels)))
+
+    def work(shard: slice) -> None:
+        for rows, block in blocks(pixels, shard):
+            result[:, rows] = W @ block.T
+
+    by_shards(work, len(pixels))
+    return result / 255
+
+
+def combine(pixels: Bytes, C: Array) -> Array:
+    """C·Xᵀ, k weighted sums of the pictures: (k, m) → (k, n_x)."""
+
+    def work(shard: slice) -> Array:
+        total = np.zeros((len(C), pixels.shape[1]))
+        for rows, block in blocks(pixels, shard):
+            total += C[:, rows] @ block
+        return total
+
+    total: Array = np.sum(by_shards(work, len(pixels)), axis=0)
+    return total / 255
+
+
+def gram(left: Bytes, right: Bytes) -> NDArray[np.int32]:
+    """left·rightᵀ over the bytes, exactly, at the speed of float32.
+
+    Bytes are shifted to −128…127 so that long stretches of columns sum without rounding.
+    """
+    columns = left.shape[1]
+
+    def shifted(pixels: Bytes, start: int) -> NDArray[np.float32]:
+        return (pixels[:, start : start + EXACT_COLUMNS] ^ 128).view(np.int8).astype(np.float32)
+
+    def work(starts: range) -> NDArray[np.int32]:
+        total = np.zeros((len(left), len(right)), np.int32)
+        left_sums, right_sums = np.zeros(len(left)), np.zeros(len(right))
+        for start in starts:
+            a = shifted(left, start)
+            b = a if right is left else shifted(right, start)  # a·aᵀ takes half the time
+            total += (a @ b.T).astype(np.int32)
+            ones = np.ones(a.shape[1], np.float32)
+            left_sums += a @ ones
+            right_sums += b @ ones
+        total += 128 * left_sums.astype(np.int32)[:, None]
+        total += 128 * right_sums.astype(np.int32)
+        return total
+
+    starts = range(0, columns, EXACT_COLUMNS)
+    other_half = _pool.submit(work, starts[1::2])
+    total = work(starts[::2])
+    total += other_half.result()
+    total += columns * 128 * 128
+    return total
