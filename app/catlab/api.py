@@ -1,0 +1,163 @@
+"""catlab from Python. The command line is a thin layer over this."""
+
+import os
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import numpy as np
+
+from catlab.core import products
+from catlab.core.classifier import Classifier, Prediction
+from catlab.core.descent import Descent
+from catlab.core.history import History, Record
+from catlab.core.metrics import Score, score
+from catlab.core.model import Array
+from catlab.core.problem import Problem
+from catlab.core.recipe import DEFAULT_STEPS, MAX_STEPS, Recipe, check_alpha, check_range
+from catlab.data.dataset import Dataset
+from catlab.data.importing import Collection, read_collection
+from catlab.data.pictures import read_picture
+from catlab.errors import CatlabError, InputError, NotFoundError, StorageError
+from catlab.settings import data_home
+from catlab.store import exports, model_file
+from catlab.store.datasets import BUILT_IN
+from catlab.store.files import replacing
+from catlab.store.home import Home
+
+Place = str | os.PathLike[str]
+Progress = Callable[[int, int], None]  # done, total
+
+
+def _silent(done: int, total: int) -> None:
+    pass
+
+
+@contextmanager
+def _writing(path: Place) -> Iterator[BinaryIO]:
+    try:
+        with replacing(Path(path).absolute()) as file:
+            yield file
+    except OSError as error:
+        raise StorageError(
+            "Cannot write {file}: {cause}.", file=path, cause=error.strerror
+        ) from error
+
+
+class Model(Classifier):
+    """`w` (12288, 1), `b` and `classes`."""
+
+    def classify(self, picture: Place | bytes) -> Prediction:
+        """`z`, `p` and `label` for a picture file, given by its path or its content."""
+        return self.predict(read_picture(picture if isinstance(picture, bytes) else Path(picture)))
+
+    def save(self, path: Place) -> None:
+        with _writing(path) as file:
+            file.write(model_file.encode_model(self))
+
+    def save_weights_picture(self, path: Place) -> None:
+        with _writing(path) as file:
+            file.write(exports.weights_png(self))
+
+
+@dataclass(frozen=True, eq=False)
+class Training:
+    model: Model
+    alpha: float
+    cost: Array  # J at steps 0…N
+    train: Score
+    test: Score
+    seconds: float
+    _history: History
+
+    def save_history(self, path: Place) -> None:
+        """A CSV of α, training J and test J at every step."""
+        # `train` spares itself the test curve, so go over the same steps again with it.
+        with products.one_blas_thread():
+            history = History(self._history.descent, Record([(0, self.alpha)]))
+            history.extend(self._history.reached)
+        with _writing(path) as file:
+            file.write(exports.history_csv(history.record, self.test.total > 0))
+
+    def save_script(self, path: Place) -> None:
+        """A zip with a NumPy script that repeats this training and classifies pictures."""
+        with _writing(path) as file:
+            exports.write_script(file, self._history, self._history.reached, self.model)
+
+
+def load_dataset(
+    data: Place, positive: str | None = None, *, progress: Progress = _silent
+) -> Dataset:
+    """A kept dataset by its name, or a folder, zip or .h5 file by its path."""
+    path = Path(data)
+    if isinstance(data, str) and (path.name == data or not path.exists()):
+        with closing(Home(data_home())) as home:
+            if data in BUILT_IN or home.datasets.find(data):
+                dataset = home.datasets.load(home.datasets.named(data))
+                if positive in (None, dataset.classes[1]):
+                    return dataset
+                return Collection.from_dataset(dataset).to_dataset(positive)
+    if not os.fspath(data) or not path.exists():
+        raise NotFoundError("There is no dataset, folder or file named “{name}”.", name=data)
+    return read_collection(path, progress).to_dataset(positive)
+
+
+def keep_dataset(dataset: Dataset, name: str) -> None:
+    """Keep a dataset under CATLAB_HOME, where the lab and `load_dataset` find it by name."""
+    with closing(Home(data_home())) as home:
+        home.datasets.add(name, dataset)
+
+
+def train(
+    data: Dataset | Place,
+    alpha: float | None = None,
+    steps: int = DEFAULT_STEPS,
+    *,
+    progress: Progress = _silent,
+    **options: Any,
+) -> Training:
+    """Gradient descent. `options` are the fields of `Recipe`; α defaults to a safe value."""
+    recipe = Recipe(**options)
+    check_range("steps", steps, 0, MAX_STEPS)
+    if alpha is not None:
+        check_alpha(alpha)
+    dataset = data if isinstance(data, Dataset) else load_dataset(data)
+    with products.one_blas_thread():
+        started = time.perf_counter()
+        descent = Descent(Problem(dataset.train, dataset.test), recipe)
+        alpha = alpha or descent.default_alpha
+        history = History(descent, Record([(0, alpha)]), with_test=False)
+        stride = max(8, 100_000_000 // descent.m**2)  # a few reports a second
+        while history.reached < steps:
+            history.extend(min(stride, steps - history.reached))
+            if history.record.overflowed:
+                raise InputError(
+                    "The weights overflowed after step {step}: α is too large. "
+                    "Keep it under {safe}.",
+                    step=history.reached,
+                    safe=f"{descent.safe_alpha:.3g}",
+                )
+            progress(history.reached, steps)
+        state = history.state_at(steps)
+        w, b = descent.space.expand(state[None])
+        train_score = score(descent.z(state), descent.train.labels)
+        test_score = score(products.project(descent.test.pixels, w)[0] + b, descent.test.labels)
+        seconds = time.perf_counter() - started
+    model = Model(np.ascontiguousarray(w.T), float(b[0]), dataset.classes)
+    return Training(
+        model, alpha, history.record.costs[0], train_score, test_score, seconds, history
+    )
+
+
+def load_model(path: Place) -> Model:
+    try:
+        with Path(path).open("rb") as file:
+            found = model_file.decode_model(file.read(model_file.MAX_BYTES + 1))
+    except OSError as error:
+        raise NotFoundError("{file}: {cause}", file=path, cause=error.strerror) from error
+    except CatlabError as error:
+        raise InputError("{file}: {cause}", file=path, cause=error) from error
+    return Model(found.w, found.b, found.classes)

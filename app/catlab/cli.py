@@ -1,0 +1,278 @@
+"""The `catlab` command."""
+
+import io
+import json
+import sys
+import threading
+import time
+import webbrowser
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from itertools import count
+from pathlib import Path
+from typing import Any, NoReturn
+from urllib.parse import quote, urlsplit
+
+import click
+
+from catlab import api
+from catlab.core.examples import Bytes
+from catlab.core.metrics import Score
+from catlab.core.recipe import DEFAULT_STEPS
+from catlab.data.classic import copy_classic, download_classic
+from catlab.data.dataset import Dataset
+from catlab.data.pictures import read_picture
+from catlab.data.render import png
+from catlab.errors import CatlabError
+from catlab.settings import Settings, data_home
+from catlab.store.datasets import CLASSIC
+from catlab.store.home import Home
+
+QUIET_SECONDS = 0.5  # work shorter than this shows no progress bar
+PATH = click.Path(path_type=Path, readable=False)
+
+
+class _ServeByDefault(click.Group):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if not args or (args[0].startswith("-") and args[0] not in ("-h", "--help", "--version")):
+            args = ["serve", *args]
+        return super().parse_args(ctx, args)
+
+
+@click.group(cls=_ServeByDefault, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="catlab")
+def catlab() -> None:
+    """Watch logistic regression learn cat / not cat. Without a command, opens the lab."""
+
+
+@contextmanager
+def _progress(label: str) -> Iterator[api.Progress]:
+    started = time.monotonic()
+    with ExitStack() as stack:
+        bar: Any = None
+
+        def report(done: int, total: int) -> None:
+            nonlocal bar
+            if bar is None and done and time.monotonic() - started > QUIET_SECONDS:
+                hidden = not sys.stderr.isatty()
+                bar = click.progressbar(length=total, label=label, file=sys.stderr, hidden=hidden)
+                stack.enter_context(bar)
+            if bar is not None:
+                bar.update(done - bar.pos)
+
+        yield report
+
+
+def _public_url(ctx: click.Context, param: click.Parameter, value: str | None) -> str | None:
+    if value is None:
+        return None
+    parts = urlsplit(value)
+    if parts.scheme not in ("http", "https") or not parts.hostname or parts.path.strip("/"):
+        raise click.BadParameter("give an address without a path, such as https://cats.school.org")
+    return f"{parts.scheme}://{parts.netloc}"
+
+
+@catlab.command()
+@click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)
+@click.option("--share", is_flag=True, help="Let phones on the network join a class.")
+@click.option("--public-url", callback=_public_url, help="The address behind a proxy or Docker.")
+@click.option("--no-browser", is_flag=True, help="Do not open the browser.")
+def serve(port: int, share: bool, public_url: str | None, no_browser: bool) -> None:
+    """Start the lab."""
+    from catlab.web import addresses, server  # the other commands start faster without FastAPI
+
+    if public_url and not share:
+        raise click.UsageError("--public-url needs --share: without it every visitor is the host.")
+
+    def announce(settings: Settings, key: str | None) -> None:
+        secret = f"?key={quote(key, safe='')}" if key else ""
+        link = f"http://127.0.0.1:{settings.port}/{secret}"
+        click.echo(f"catlab is at {link}")
+        if key:
+            network = addresses.addresses(settings)[0]["url"]
+            click.echo(f"From another device: {network}/{secret}")
+            click.echo(
+                f"Both links make you the host: keep them private. Students use {network}/join"
+            )
+        click.echo("Press Ctrl-C to stop.")
+        if not no_browser:
+            threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
+
+    server.serve(Settings(port=port, share=share, public_url=public_url), announce)
+
+
+@catlab.command()
+@click.option("--from", "folder", type=PATH, metavar="DIR", help="Copy the .h5 pair from a folder.")
+def fetch(folder: Path | None) -> None:
+    """Get the classic photos: 209 for training and 50 for testing."""
+    with closing(Home(data_home())) as home:
+        if folder is not None:
+            home.datasets.add_built_in(CLASSIC, copy_classic(folder))
+        elif not home.datasets.find(CLASSIC):
+            with _progress("Downloading") as progress:
+                home.datasets.add_built_in(CLASSIC, download_classic(progress))
+    click.echo("The classic photos are here, and are now the lab's default dataset.")
+
+
+def _load(data: str | Path, positive: str | None) -> Dataset:
+    with _progress("Reading pictures") as progress:
+        return api.load_dataset(data, positive, progress=progress)
+
+
+def _describe(dataset: Dataset) -> None:
+    for skipped in dataset.skipped:
+        _complain(f"Skipped {skipped.file}: {skipped.reason}")
+    click.echo(f"Classes: y = 1 is {dataset.classes[1]}, y = 0 is {dataset.classes[0]}")
+    click.echo(f"Pictures: {len(dataset.train)} for training, {len(dataset.test)} for testing")
+
+
+_positive = click.option("--positive", metavar="NAME", help="The class that is y = 1.")
+
+
+@catlab.command("import")
+@click.argument("path", type=PATH)
+@click.option("--name", help="What to call it. The default is the file's or folder's name.")
+@_positive
+def import_(path: Path, name: str | None, positive: str | None) -> None:
+    """Keep a folder, zip or .h5 pair as a dataset for the lab."""
+    dataset = _load(path, positive)
+    name = name or (path.resolve().name if path.is_dir() else path.stem)
+    api.keep_dataset(dataset, name)
+    _describe(dataset)
+    click.echo(f"Kept as: {name}")
+
+
+def _accuracy(score: Score) -> str:
+    if not score.total:
+        return "no pictures"
+    return (
+        f"{score.right / score.total:.1%} ({score.right} of {score.total}; "
+        f"always the same answer: {score.baseline / score.total:.1%})"
+    )
+
+
+@catlab.command()
+@click.argument("data")
+@click.option("--alpha", type=float, help="The learning rate. The default is safe for the data.")
+@click.option("--steps", type=int, default=DEFAULT_STEPS, show_default=True)
+@_positive
+@click.option("--l2", type=float, default=0.0, metavar="X", help="Add (X/2)·‖w‖² to the cost.")
+@click.option("--loss", type=click.Choice(["cross-entropy", "squared"]), default="cross-entropy")
+@click.option("--start", type=click.Choice(["zeros", "random"]), default="zeros")
+@click.option("--center", is_flag=True, help="Subtract the mean picture.")
+@click.option("--batch", type=int, help="Pictures a step. The default is all of them.")
+@click.option("--pictures", type=int, help="Train on only this many pictures.")
+@click.option("--shuffle-labels", is_flag=True, help="Deal the training labels out at random.")
+@click.option("--seed", type=int, default=0, help="For everything random.")
+@click.option("--out", type=PATH, metavar="MODEL.npz", help="Save the model.")
+@click.option("--history", type=PATH, metavar="FILE.csv", help="Save J at every step.")
+@click.option("--weights", type=PATH, metavar="FILE.png", help="Save w as a picture.")
+@click.option("--script", type=PATH, metavar="FILE.zip", help="Save a standalone NumPy script.")
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+def train(
+    data: str,
+    positive: str | None,
+    out: Path | None,
+    history: Path | None,
+    weights: Path | None,
+    script: Path | None,
+    as_json: bool,
+    **options: Any,
+) -> None:
+    """Train on DATA: drawn, classic, an imported dataset's name, or a path."""
+    for path in filter(None, (out, history, weights, script)):
+        if path.is_dir() or not path.parent.is_dir():  # better now than after a long training
+            raise click.UsageError(f"Cannot write {path}: give a file in a folder that exists.")
+    dataset = _load(data, positive)
+    with _progress("Training") as progress:
+        result = api.train(dataset, progress=progress, **options)
+    savers: list[tuple[Path | None, Callable[[Path], None]]] = [
+        (out, result.model.save),
+        (history, result.save_history),
+        (weights, result.model.save_weights_picture),
+        (script, result.save_script),
+    ]
+    for target, save in savers:
+        if target:
+            save(target)
+    if as_json:
+        summary = {
+            "m_train": result.train.total,
+            "m_test": result.test.total,
+            "classes": dataset.classes,
+            "skipped": [{"file": s.file, "reason": str(s.reason)} for s in dataset.skipped],
+            "alpha": result.alpha,
+            "cost": result.cost.tolist(),
+            "b": result.model.b,
+            "train_accuracy": result.train.accuracy,
+            "test_accuracy": result.test.accuracy,
+            "seconds": result.seconds,
+        }
+        click.echo(json.dumps(summary))
+        return
+    _describe(dataset)
+    click.echo(
+        f"J: {result.cost[0]:.6f} at step 0, {result.cost[-1]:.6f} at step {options['steps']}"
+    )
+    click.echo(f"alpha = {result.alpha:g}, b = {result.model.b:.6f}, {result.seconds:.3f} s")
+    click.echo(f"Training accuracy: {_accuracy(result.train)}")
+    click.echo(f"Test accuracy: {_accuracy(result.test)}")
+
+
+def _save_input(picture: Bytes, folder: Path, name: str) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    paths = (folder / (f"{name}.png" if n == 1 else f"{name}-{n}.png") for n in count(1))
+    next(path for path in paths if not path.exists()).write_bytes(png(picture))
+
+
+@catlab.command()
+@click.argument("model_path", metavar="MODEL.npz", type=PATH)
+@click.argument("files", metavar="PICTURE...", nargs=-1, required=True)
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
+@click.option("--save-input", type=PATH, metavar="DIR", help="Save the 64×64 that the model saw.")
+def classify(model_path: Path, files: list[str], as_json: bool, save_input: Path | None) -> None:
+    """Classify pictures with a saved model. A bad file is reported, and the rest go on."""
+    model, failed = api.load_model(model_path), False
+    for file in files:
+        try:
+            picture = read_picture(Path(file))
+        except CatlabError as error:
+            _complain(f"{file}: {error}")
+            failed = True
+            continue
+        if save_input:
+            _save_input(picture, save_input, Path(file).name)
+        found = model.predict(picture)
+        if as_json:
+            click.echo(json.dumps({"file": file, "z": found.z, "p": found.p, "label": found.label}))
+        else:
+            label = "don't know" if found.p == 0.5 else found.label
+            click.echo(f"{file}: {label}, P({model.classes[1]}) = {found.p:.3f}, z = {found.z:.3f}")
+    if failed:
+        sys.exit(1)
+
+
+def _complain(message: str) -> None:
+    click.echo(" ".join(message.splitlines()), err=True)
+
+
+def _fail(message: str, status: int = 1) -> NoReturn:
+    _complain(f"catlab: {message}")
+    sys.exit(status)
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a Windows pipe cannot carry every name
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        catlab(prog_name="catlab", standalone_mode=False)
+    except click.ClickException as error:
+        _fail(error.format_message(), error.exit_code)
+    except click.Abort:
+        _fail("Interrupted.", 130)
+    except CatlabError as error:
+        _fail(str(error))
+    except OSError as error:
+        _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+    except MemoryError:
+        _fail("There is not enough memory for this.")

@@ -1,0 +1,191 @@
+"""Kept datasets: a row each, and a file of pixels that never changes."""
+
+import secrets
+import sqlite3
+import threading
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from catlab.core.examples import N_X, Bytes, Examples
+from catlab.data.dataset import Dataset
+from catlab.data.drawn import draw_dataset
+from catlab.errors import ConflictError, NotFoundError, StorageError
+from catlab.store.database import Database, storage_errors
+from catlab.store.files import replacing
+from catlab.store.names import MAX_NAME, clean_name
+
+DRAWN, CLASSIC = BUILT_IN = ("drawn", "classic")
+ABANDONED_AFTER = 600  # seconds; another catlab may still be writing a younger file
+
+
+@dataclass(frozen=True)
+class DatasetEntry:
+    id: str
+    name: str
+    classes: tuple[str, str]
+    m_train: int
+    m_test: int
+    created: float
+
+    @property
+    def built_in(self) -> bool:
+        return self.name in BUILT_IN
+
+
+def _entry(row: sqlite3.Row) -> DatasetEntry:
+    classes = (row["negative"], row["positive"])
+    m_test = len(row["labels"]) - row["m_train"]
+    return DatasetEntry(row["id"], row["name"], classes, row["m_train"], m_test, row["created"])
+
+
+class DatasetStore:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._folder = database.home / "datasets"
+        self._drawing = threading.Lock()
+
+    def _path(self, dataset_id: str) -> Path:
+        return self._folder / f"{dataset_id}.npy"
+
+    def _stored(self) -> list[DatasetEntry]:
+        with self._database.transaction() as db:
+            return [_entry(row) for row in db.execute("SELECT * FROM datasets ORDER BY created")]
+
+    def all(self) -> list[DatasetEntry]:
+        """Built-in ones first. The drawn set is stored too, so that its runs outlive redraws."""
+        with self._drawing:
+            entries = self._stored()
+            if not any(entry.name == DRAWN for entry in entries):
+                entries.append(self.add_built_in(DRAWN, draw_dataset()))
+        return sorted(entries, key=lambda entry: (entry.name != DRAWN, not entry.built_in))
+
+    def find(self, name: str) -> DatasetEntry | None:
+        entries = self.all() if name == DRAWN else self._stored()
+        return next((entry for entry in entries if entry.name == name), None)
+
+    def named(self, name: str) -> DatasetEntry:
+        if entry := self.find(name):
+            return entry
+        if name == CLASSIC:
+            raise NotFoundError(
+                "The classic photos are not here yet. Press “Get real photos” in the lab, "
+                "or run: catlab fetch"
+            )
+        raise NotFoundError("There is no dataset named “{name}”.", name=name)
+
+    def get(self, dataset_id: str) -> DatasetEntry:
+        if entry := next((entry for entry in self._stored() if entry.id == dataset_id), None):
+            return entry
+        raise NotFoundError("This dataset no longer exists.")
+
+    def default(self) -> DatasetEntry:
+        return self.find(CLASSIC) or self.named(DRAWN)
+
+    def cover(self, entry: DatasetEntry) -> Bytes:
+        """Three pictures of y = 1, then three of y = 0, read without loading the rest."""
+        train = self.load(entry, mapped=True).train
+        rows = [np.resize(np.flatnonzero(train.labels == y), 3) for y in (1, 0)]
+        return train.take(np.concatenate(rows)).pixels
+
+    def load(self, entry: DatasetEntry, *, mapped: bool = False) -> Dataset:
+        with self._database.transaction() as db:
+            row = db.execute("SELECT labels FROM datasets WHERE id = ?", [entry.id]).fetchone()
+        labels = np.frombuffer(row["labels"], np.uint8)
+        try:
+            pixels = np.load(self._path(entry.id), mmap_mode="r" if mapped else None)
+        except (OSError, ValueError, EOFError) as error:
+            raise StorageError(
+                "The pictures of the dataset “{name}” are missing or damaged: {file}",
+                name=entry.name,
+                file=self._path(entry.id),
+            ) from error
+        m = entry.m_train
+        return Dataset(
+            entry.classes, Examples(pixels[:m], labels[:m]), Examples(pixels[m:], labels[m:])
+        )
+
+    def free_name(self, wanted: str) -> str:
+        """`wanted`, numbered if it is taken."""
+        taken = {*BUILT_IN, *(entry.name for entry in self._stored())}
+        stem = wanted[: MAX_NAME - 6]
+        names = [stem, *(f"{stem} {number}" for number in range(2, len(taken) + 2))]
+        return next(name for name in names if name not in taken)
+
+    def _check_free(self, name: str) -> None:
+        if name in BUILT_IN or any(entry.name == name for entry in self._stored()):
+            raise _taken(name)
+
+    def add(self, name: str, dataset: Dataset) -> DatasetEntry:
+        name = clean_name(name)
+        self._check_free(name)
+        if entry := self._write(name, dataset):
+            return entry
+        raise _taken(name)
+
+    def add_built_in(self, name: str, dataset: Dataset) -> DatasetEntry:
+        return self._write(name, dataset) or self.named(name)
+
+    def _write(self, name: str, dataset: Dataset) -> DatasetEntry | None:
+        """The file first, then the row that makes it count. None if the name was taken."""
+        dataset_id = secrets.token_hex(8)
+        labels = np.concatenate([dataset.train.labels, dataset.test.labels]).astype(np.uint8)
+        header = {"descr": "|u1", "fortran_order": False, "shape": (len(labels), N_X)}
+        with storage_errors(self._database.home):
+            self._folder.mkdir(exist_ok=True)
+            with replacing(self._path(dataset_id)) as file:
+                np.lib.format.write_array_header_1_0(file, header)
+                for side in (dataset.train, dataset.test):
+                    file.write(np.ascontiguousarray(side.pixels).reshape(-1).data)
+        row = (
+            dataset_id,
+            name,
+            *dataset.classes,
+            len(dataset.train),
+            labels.tobytes(),
+            time.time(),
+        )
+        kept = False
+        try:
+            with self._database.transaction() as db:
+                insert = db.execute("INSERT OR IGNORE INTO datasets VALUES (?,?,?,?,?,?,?)", row)
+            kept = insert.rowcount == 1
+        finally:
+            if not kept:
+                self._path(dataset_id).unlink()
+        return self.get(dataset_id) if kept else None
+
+    def rename(self, entry: DatasetEntry, name: str) -> DatasetEntry:
+        name = clean_name(name)
+        _check_own(entry)
+        if name != entry.name:
+            with self._database.transaction() as db:
+                self._check_free(name)
+                db.execute("UPDATE datasets SET name = ? WHERE id = ?", [name, entry.id])
+        return self.get(entry.id)
+
+    def delete(self, entry: DatasetEntry) -> None:
+        """Its runs go with it."""
+        _check_own(entry)
+        with self._database.transaction() as db:
+            db.execute("DELETE FROM datasets WHERE id = ?", [entry.id])
+        self._path(entry.id).unlink(missing_ok=True)
+
+    def sweep(self) -> None:
+        """Remove the files without a row that a killed catlab left."""
+        known = {self._path(entry.id) for entry in self._stored()}
+        with storage_errors(self._database.home):
+            for path in {*self._folder.glob("*.npy"), *self._folder.glob(".*.part")} - known:
+                if time.time() - path.stat().st_mtime > ABANDONED_AFTER:
+                    path.unlink()
+
+
+def _taken(name: str) -> ConflictError:
+    return ConflictError("The name “{name}” is taken by another dataset.", name=name)
+
+
+def _check_own(entry: DatasetEntry) -> None:
+    if entry.built_in:
+        raise ConflictError("A built-in dataset cannot be renamed or deleted.")

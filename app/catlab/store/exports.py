@@ -1,0 +1,63 @@
+"""What a user takes away from a run: the history, the weight picture and a standalone script."""
+
+import inspect
+import re
+import zipfile
+from importlib.resources import files
+from typing import IO
+
+import numpy as np
+
+from catlab import errors
+from catlab.core import examples
+from catlab.core.classifier import Classifier
+from catlab.core.history import History, Record
+from catlab.data import pictures
+from catlab.data.render import png, signed_picture
+from catlab.store.model_file import encode_model
+
+
+def history_csv(record: Record, with_test: bool) -> bytes:
+    lines = ["step,alpha,train_cost,test_cost"]
+    for step, (cost, test_cost) in enumerate(record.costs.T.tolist()):
+        lines.append(f"{step},{record.alpha_at(step)},{cost},{test_cost if with_test else ''}")
+    return "\n".join([*lines, ""]).encode()
+
+
+def weights_png(classifier: Classifier) -> bytes:
+    return png(signed_picture(classifier.w), zoom=8)
+
+
+def write_script(file: IO[bytes], history: History, step: int, classifier: Classifier) -> None:
+    """A zip that repeats the run up to `step` and classifies pictures, without catlab."""
+    descent, recipe = history.descent, history.descent.recipe
+    (w0,), (b0,) = descent.space.expand(descent.space.start[None])
+    with zipfile.ZipFile(file, "w") as archive:
+        script = files("catlab.templates").joinpath("export/retrain.py").read_bytes()
+        archive.writestr("retrain.py", script)
+        archive.writestr("picture.py", _picture_reader())
+        archive.writestr("model.npz", encode_model(classifier))
+        with archive.open("run.npz", "w", force_zip64=True) as member:
+            np.savez(
+                member,
+                pixels=descent.train.pixels,
+                labels=descent.train.labels,
+                w=w0[:, None],
+                b=b0,
+                alphas=np.array([history.record.alpha_at(turn) for turn in range(step)]),
+                squared=recipe.loss == "squared",
+                center=recipe.center,
+                l2=recipe.l2,
+                batch=descent.batch,
+                seed=recipe.seed,
+            )
+
+
+def _picture_reader() -> str:
+    """catlab's own reader with what it imports pasted in, so that both see the same pixels."""
+    constants = "".join(
+        f"{name} = {value!r}\n" for name, value in vars(examples).items() if name.isupper()
+    )
+    source = inspect.getsource(pictures)
+    source = re.sub(r"from catlab\.core\.examples import .*\n", lambda _: constants, source)
+    return re.sub(r"from catlab\.errors import .*\n", lambda _: inspect.getsource(errors), source)

@@ -1,0 +1,27 @@
+"""The data folder, opened."""
+
+import secrets
+from pathlib import Path
+
+from catlab.store.database import Database
+from catlab.store.datasets import DatasetStore
+from catlab.store.rooms import RoomStore
+from catlab.store.runs import RunStore
+
+
+class Home:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._database = Database(folder)
+        self.datasets = DatasetStore(self._database)
+        self.runs = RunStore(self._database)
+        self.rooms = RoomStore(self._database)
+
+    def host_key(self) -> str:
+        """Made once, so that the teacher's browser is still the host after a restart."""
+        with self._database.transaction() as db:
+            db.execute("INSERT OR IGNORE INTO secrets VALUES ('key', ?)", [secrets.token_hex(12)])
+            return str(db.execute("SELECT value FROM secrets WHERE name = 'key'").fetchone()[0])
+
+    def close(self) -> None:
+        self._database.close()
