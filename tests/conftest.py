@@ -4,6 +4,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from tests.support import Server
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
 
@@ -15,3 +17,17 @@ def shared_data():
     if not folder.is_dir():
         pytest.skip("CATLAB_TEST_DATA does not name the folder of test photos")
     return folder.resolve()
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    """A default server with the drawn set only. Tests that add datasets start their own."""
+    with Server(tmp_path_factory.mktemp("home")) as running:
+        yield running
+
+
+@pytest.fixture(scope="module")
+def shared_server(tmp_path_factory):
+    """A server started with --share."""
+    with Server(tmp_path_factory.mktemp("home"), "--share") as running:
+        yield running

@@ -1,0 +1,67 @@
+"""Everything alive in one server, and the chores that keep it so."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from itertools import count
+
+from catlab.core.products import one_blas_thread
+from catlab.errors import CatlabError
+from catlab.live.broadcast import Feed
+from catlab.live.imports import Imports
+from catlab.live.jobs import Job
+from catlab.live.rooms import Rooms
+from catlab.live.runs import Runs
+from catlab.store.datasets import DatasetEntry
+from catlab.store.home import Home
+
+HEARTBEAT_SECONDS = 5
+SWEEP_SECONDS = 300
+
+log = logging.getLogger("catlab")
+
+
+class Lab:
+    def __init__(self, home: Home) -> None:
+        self.home = home
+        self.runs = Runs(home)
+        self.rooms = Rooms(self.runs)
+        self.imports = Imports(home.folder)
+        self.download: Job[DatasetEntry] | None = None
+
+    def feeds(self) -> list[Feed]:
+        runs = [feed for run in self.runs.live() for feed in (run.full_feed, run.light_feed)]
+        return runs + [room.feed for room in self.rooms.all()]
+
+    def end_streams(self) -> None:
+        """The server waits for open responses before it stops, so end them first."""
+        for feed in self.feeds():
+            feed.close()
+
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        with one_blas_thread():
+            try:
+                await self.rooms.restore()
+            except CatlabError as error:
+                log.warning("The last class could not be reopened. %s", error)
+            chores = asyncio.create_task(self._do_chores())
+            try:
+                yield
+            finally:
+                chores.cancel()
+                await self.runs.close()
+                self.imports.close()
+
+    async def _do_chores(self) -> None:
+        for second in count(1):
+            await asyncio.sleep(1)
+            await self.runs.tidy()
+            if second % SWEEP_SECONDS == 2:
+                with suppress(CatlabError):  # whoever next needs the disk is told what is wrong
+                    await self.runs.host.requests.run(self.imports.tidy)
+                    await self.runs.host.requests.run(self.home.datasets.sweep)
+            if second % HEARTBEAT_SECONDS == 0:
+                for feed in self.feeds():
+                    feed.heartbeat()

@@ -1,0 +1,97 @@
+"""Where the arithmetic runs, and how much of it the host and the guests each get."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import ParamSpec, TypeVar
+
+from catlab.core.recipe import MAX_STEPS
+from catlab.data import pictures
+from catlab.errors import BusyError
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+class Lane:
+    """Worker threads with a bounded queue. `rest` idles a thread for that share of each job."""
+
+    def __init__(self, threads: int, queue: int, rest: float = 0) -> None:
+        self._pool = ThreadPoolExecutor(threads, thread_name_prefix="lane")
+        self._free = queue
+        self._rest = rest
+        self._rested_at = 0.0
+
+    async def run(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        def job() -> T:
+            if not self._rest:
+                return work(*args, **kwargs)
+            time.sleep(max(0, self._rested_at - time.monotonic()))
+            started = time.monotonic()
+            try:
+                return work(*args, **kwargs)
+            finally:
+                now = time.monotonic()
+                self._rested_at = now + self._rest * (now - started)
+
+        if self._free <= 0:
+            raise BusyError("The server is busy. Try again in a few seconds.")
+        self._free -= 1
+        try:
+            return await asyncio.get_running_loop().run_in_executor(self._pool, job)
+        finally:
+            self._free += 1
+
+    def close(self) -> None:
+        self._pool.shutdown(wait=False, cancel_futures=True)
+
+
+@dataclass(frozen=True)
+class Allowance:
+    clock: Lane  # for runs that play, and their frames
+    requests: Lane  # for work that someone is waiting on
+    tick: float  # seconds between a playing run's moves
+    burst: float  # seconds of arithmetic that one move may take
+    light_gap: float  # seconds between light frames
+    charts_gap: float  # seconds between a phone's charts
+    steps: int
+    picture_bytes: int
+    picture_pixels: int
+
+
+GUEST_STEPS = 10_000
+GUEST_PICTURE_BYTES = 2_000_000
+GUEST_PICTURE_PIXELS = 5_000_000
+UNBOUNDED = 1_000_000  # the number of runs already bounds this queue
+
+
+def host_allowance() -> Allowance:
+    lane = Lane(threads=6, queue=UNBOUNDED)
+    return Allowance(
+        clock=lane,
+        requests=lane,
+        tick=1 / 30,
+        burst=0.025,
+        light_gap=0.1,
+        charts_gap=1.5,
+        steps=MAX_STEPS,
+        picture_bytes=pictures.MAX_BYTES,
+        picture_pixels=pictures.MAX_PIXELS,
+    )
+
+
+def guest_allowance() -> Allowance:
+    """All guests together get two resting threads, so a crowd slows itself and not the host."""
+    return Allowance(
+        clock=Lane(threads=1, queue=UNBOUNDED, rest=1.5),
+        requests=Lane(threads=1, queue=400, rest=0.5),
+        tick=0.2,
+        burst=0.002,
+        light_gap=0.2,
+        charts_gap=2.0,
+        steps=GUEST_STEPS,
+        picture_bytes=GUEST_PICTURE_BYTES,
+        picture_pixels=GUEST_PICTURE_PIXELS,
+    )

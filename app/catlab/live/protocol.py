@@ -1,0 +1,128 @@
+"""What a run looks like on the wire. OpenAPI is made from these types."""
+
+import base64
+from typing import Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12
+
+from catlab.core.metrics import Score
+from catlab.core.recipe import Recipe
+from catlab.store.datasets import DatasetEntry
+
+Status = Literal["paused", "playing", "finished", "overflowed"]
+Speed = float | Literal["auto", "max"]  # a number is steps a second
+
+
+class Typed(TypedDict):
+    """A Plotly typed array: little-endian float32 in base64."""
+
+    dtype: Literal["f4"]
+    bdata: str
+    shape: str
+
+
+def encoded(content: bytes) -> str:
+    return base64.b64encode(content).decode()
+
+
+def typed(values: ArrayLike) -> Typed:
+    array = np.asarray(values, dtype="<f4")
+    shape = ",".join(map(str, array.shape))
+    return {"dtype": "f4", "bdata": encoded(array.tobytes()), "shape": shape}
+
+
+class Series(TypedDict):
+    steps: Typed
+    values: Typed
+
+
+class Curves(TypedDict):
+    """J from step 0 to the last step reached; a long run keeps each stretch's low and high."""
+
+    train: Series
+    test: Series | None
+
+
+class Progress(TypedDict):
+    step: int  # the step on show
+    reached: int  # the furthest step computed
+    steps: int  # where the run stops
+    status: Status
+    alpha: float  # of the update that leaves `step`
+
+
+class LightFrame(Progress):
+    J: float
+    test_J: float | None
+    b: float
+    db: float
+    train: Score
+    test: Score
+
+
+class Frame(LightFrame):
+    w: Typed
+    dw: Typed
+    z: Typed  # of the pictures in the run's `dots`
+    curves: Curves
+    alphas: list[tuple[int, float]]  # from this step on, this α
+    speed: Speed
+    unsaved: bool  # the last attempt to keep the run failed
+
+
+class Charts(TypedDict):
+    """What a phone draws, a few kilobytes in all."""
+
+    run: str
+    step: int
+    classes: tuple[str, str]
+    safe_alpha: float
+    curves: Curves
+    dots: list[list[float]]  # z of some training pictures of y = 0, and of y = 1
+    pictures: str  # a JPEG in base64, w above dw
+
+
+class Dots(TypedDict):
+    """The pictures that the sigmoid shows. Test pictures are numbered after the training ones."""
+
+    pictures: list[int]
+    labels: list[int]
+
+
+class RunInfo(Progress):
+    id: str
+    name: str
+    dataset: DatasetEntry
+    classes: tuple[str, str]
+    recipe: Recipe
+    loaded: bool  # it starts from a model file
+    m_train: int
+    m_test: int
+    safe_alpha: float
+    default_alpha: float
+    max_steps: int
+    speed: Speed
+    dots: Dots
+
+
+class BoardEntry(TypedDict):
+    """A student's run on the class board."""
+
+    alpha: float
+    step: int
+    J: float
+    test_J: float | None
+    curve: Series
+
+
+class Card(TypedDict):
+    """A run's result in brief, for comparing."""
+
+    dataset: str
+    recipe: Recipe
+    alphas: list[tuple[int, float]]
+    frame: LightFrame
+    curves: Curves
+    weights: str  # a PNG in base64

@@ -1,0 +1,232 @@
+"""A run owns its training and its clock. Connections only watch."""
+
+import asyncio
+import math
+import time
+from dataclasses import replace
+
+from pydantic_core import to_json
+
+from catlab.core.history import History
+from catlab.errors import NotFoundError
+from catlab.live.broadcast import Channel, Feed
+from catlab.live.lanes import Allowance
+from catlab.live.moment import Moment, dots
+from catlab.live.protocol import Frame, Progress, RunInfo, Speed, Status
+from catlab.store.datasets import DatasetEntry
+from catlab.store.runs import Plan
+
+AUTO_SECONDS = 30
+AUTO_FIRST_RATE = 2
+
+
+def steps_per_second(speed: Speed, step: int, steps: int) -> float:
+    """The automatic speed starts slow enough to follow, and ends in about half a minute."""
+    if speed == "auto":
+        return AUTO_FIRST_RATE + step * math.log1p(steps / 11) / (AUTO_SECONDS - 1)
+    return 1e9 if speed == "max" else speed
+
+
+class Run:
+    def __init__(
+        self, plan: Plan, owner: str, dataset: DatasetEntry, moment: Moment, allowance: Allowance
+    ) -> None:
+        self.plan = plan
+        self.owner = owner
+        self.dataset = dataset
+        self.moment = moment
+        self.history: History = moment.history
+        self.allowance = allowance
+        self.speed: Speed = "auto"
+        self.unsaved = False
+        self.last_used = time.monotonic()
+        self.changing = asyncio.Lock()  # held by whatever moves the step or alters the history
+        self._clock: asyncio.Task[None] | None = None
+        self._stop = asyncio.Event()
+
+        self.full_feed, self.light_feed = Feed(), Feed()
+        self.frames = Channel("frame", allowance.tick, self._render_frame)
+        self.light_frames = Channel("frame", allowance.light_gap, self._render_light_frame)
+        self.charts = Channel("charts", allowance.charts_gap, self._render_charts)
+        self.frames.feeds.add(self.full_feed)
+        self.attach(self.light_feed)
+
+    @property
+    def id(self) -> str:
+        return self.plan.id
+
+    @property
+    def step(self) -> int:
+        return self.moment.step
+
+    @property
+    def classes(self) -> tuple[str, str]:
+        return self.plan.initial.classes if self.plan.initial else self.dataset.classes
+
+    @property
+    def playing(self) -> bool:
+        return self._clock is not None and not self._stop.is_set()
+
+    @property
+    def status(self) -> Status:
+        if self.history.record.overflowed and self.step == self.history.reached:
+            return "overflowed"
+        if self.step >= self.plan.steps:
+            return "finished"
+        return "playing" if self.playing else "paused"
+
+    @property
+    def watched(self) -> bool:
+        return self.frames.watched or self.light_frames.watched
+
+    def progress(self, step: int) -> Progress:
+        return {
+            "step": step,
+            "reached": self.history.reached,
+            "steps": self.plan.steps,
+            "status": self.status,
+            "alpha": self.history.record.alpha_at(step),
+        }
+
+    def info(self) -> RunInfo:
+        descent = self.history.descent
+        return {
+            **self.progress(self.step),
+            "id": self.id,
+            "name": self.plan.name,
+            "dataset": self.dataset,
+            "classes": self.classes,
+            "recipe": self.plan.recipe,
+            "loaded": self.plan.initial is not None,
+            "m_train": descent.m,
+            "m_test": len(descent.test),
+            "safe_alpha": descent.safe_alpha,
+            "default_alpha": descent.default_alpha,
+            "max_steps": self.allowance.steps,
+            "speed": self.speed,
+            "dots": dots(descent),
+        }
+
+    async def moment_at(self, step: int | None) -> Moment:
+        """Any step reached; None is the step on show."""
+        if step is None or step == self.step:
+            return self.moment
+        if not 0 <= step <= self.history.reached:
+            raise NotFoundError(
+                "This run has reached steps 0 to {reached}, not {step}.",
+                reached=self.history.reached,
+                step=step,
+            )
+        return await self.allowance.requests.run(Moment, self.history, step)
+
+    def frame(self, moment: Moment) -> Frame:
+        return moment.frame(self.progress(moment.step), self.speed, self.unsaved)
+
+    # Controls
+
+    def play(self) -> None:
+        if self.status == "paused":
+            self._stop = asyncio.Event()
+            self._clock = asyncio.create_task(self._keep_time(self._stop))
+            self.touch()
+
+    async def pause(self) -> None:
+        self._stop.set()
+        async with self.changing:  # let the move in progress land
+            self.touch()
+
+    async def step_forward(self) -> None:
+        self._stop.set()
+        async with self.changing:
+            if self.status == "paused":
+                self.moment = await self.allowance.requests.run(self._forward, 1)
+            self.touch()
+
+    async def seek(self, step: int) -> None:
+        moment = await self.moment_at(step)
+        self._stop.set()
+        async with self.changing:
+            self.moment = moment
+            self.touch()
+
+    def replan(self, *, steps: int | None = None, name: str | None = None) -> None:
+        """The end never moves before the steps already taken."""
+        self.plan = replace(
+            self.plan,
+            steps=max(self.plan.steps if steps is None else steps, self.history.reached),
+            name=self.plan.name if name is None else name,
+        )
+        self.touch()
+
+    async def _keep_time(self, stop: asyncio.Event) -> None:
+        owed, last = 1.0, time.monotonic()  # the first step comes at once
+        try:
+            while not stop.is_set() and self.status == "playing":
+                now = time.monotonic()
+                owed += steps_per_second(self.speed, self.step, self.plan.steps) * (now - last)
+                count, owed, last = int(owed), owed % 1, now
+                if count:
+                    async with self.changing:
+                        if not stop.is_set():
+                            self.moment = await self.allowance.clock.run(self._forward, count)
+                            self.touch()
+                await asyncio.sleep(max(0.002, self.allowance.tick - (time.monotonic() - now)))
+        finally:
+            stop.set()
+
+    def _forward(self, count: int) -> Moment:
+        """Move on by `count` steps, or by as many as fit in one burst."""
+        history, goal = self.history, min(self.step + count, self.plan.steps)
+        deadline = time.monotonic() + self.allowance.burst
+        stride = max(1, min(64, 4_000_000 // history.descent.m**2))
+        while history.reached < goal and not history.record.overflowed:
+            history.extend(min(stride, goal - history.reached))
+            if time.monotonic() > deadline:
+                break
+        return Moment(history, min(goal, history.reached))
+
+    # Viewers
+
+    def attach(self, feed: Feed) -> None:
+        """Send this run's light frames and charts to another feed too."""
+        for channel in (self.light_frames, self.charts):
+            channel.feeds.add(feed)
+            channel.touch()
+
+    def detach(self, feed: Feed) -> None:
+        for channel in (self.light_frames, self.charts):
+            channel.feeds.discard(feed)
+
+    async def refresh(self, feed: Feed) -> None:
+        """Make a feed fit for a new viewer."""
+        if feed is self.full_feed:
+            await self.frames.current()
+        else:
+            await self.light_frames.current()
+            self.charts.start()
+
+    def touch(self) -> None:
+        for channel in (self.frames, self.light_frames, self.charts):
+            channel.touch()
+
+    async def _render_frame(self) -> bytes:
+        return await self.allowance.clock.run(lambda: to_json(self.frame(self.moment)))
+
+    async def _render_light_frame(self) -> bytes:
+        def render() -> bytes:
+            moment = self.moment
+            return to_json(moment.light_frame(self.progress(moment.step)))
+
+        return await self.allowance.clock.run(render)
+
+    async def _render_charts(self) -> bytes:
+        return await self.allowance.clock.run(
+            lambda: to_json(self.moment.charts(self.id, self.classes))
+        )
+
+    def close(self) -> None:
+        self._stop.set()
+        for channel in (self.frames, self.light_frames, self.charts):
+            channel.stop()
+        self.full_feed.close()
+        self.light_feed.close()

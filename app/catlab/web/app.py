@@ -1,0 +1,83 @@
+"""The FastAPI application."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib.metadata import version
+
+from fastapi import FastAPI
+from starlette.middleware.gzip import GZipMiddleware
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from catlab.live.lab import Lab
+from catlab.settings import Settings
+from catlab.store.home import Home
+from catlab.web import assets
+from catlab.web.access import Guard
+from catlab.web.context import WrongCodes
+from catlab.web.failures import Refusal, explain_failures
+from catlab.web.routes import (
+    classes,
+    datasets,
+    exports,
+    imports,
+    insights,
+    pages,
+    questions,
+    rooms,
+    runs,
+)
+
+ROUTES = (assets, runs, insights, exports, datasets, imports, rooms, classes, questions, pages)
+
+
+class CompressPages:
+    """Pages and static files only: frames hardly shrink, and streams would pay on every event."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._plain = app
+        self._compressed = GZipMiddleware(app, compresslevel=6)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        app = self._plain if scope.get("path", "").startswith("/api/") else self._compressed
+        await app(scope, receive, send)
+
+
+def create_app(settings: Settings) -> FastAPI:
+    home = Home(settings.home)
+    lab = Lab(home)
+
+    @asynccontextmanager
+    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        # What the first page will ask for gets ready while the browser opens.
+        lane = lab.runs.host.requests
+        warming = asyncio.gather(
+            lane.run(assets.packed_plotly), lane.run(home.datasets.all), return_exceptions=True
+        )
+        try:
+            async with lab.running():
+                yield
+                warming.cancel()
+        finally:
+            home.close()
+
+    app = FastAPI(
+        title="catlab",
+        version=version("catlab"),
+        lifespan=lifespan,
+        docs_url=None,  # both viewers load their scripts from another host
+        redoc_url=None,
+        responses={"4XX": {"model": Refusal}, 507: {"model": Refusal}},
+        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
+    )
+    app.state.lab = lab
+    app.state.settings = settings
+    app.state.wrong_codes = WrongCodes()
+    app.state.key = (settings.key or home.host_key()) if settings.share else None
+    for module in ROUTES:
+        app.include_router(module.router)
+    app.mount(assets.STATIC_URL, assets.Assets())
+    explain_failures(app)
+    app.add_middleware(CompressPages)
+    app.add_middleware(Guard, settings=settings, key=app.state.key)
+    return app

@@ -1,0 +1,76 @@
+"""Static files, Plotly and the page translations, under addresses that can be cached for good."""
+
+import gzip
+import hashlib
+import json
+from functools import cache
+from importlib.metadata import distribution
+from importlib.resources import files
+from pathlib import Path
+
+from fastapi import APIRouter, Request, Response
+from fastapi.staticfiles import StaticFiles
+from starlette.types import Scope
+
+from catlab.i18n import LANGUAGES, LOCALE, catalog
+
+FOREVER = {"Cache-Control": "public, max-age=31536000, immutable"}
+SCRIPT = "text/javascript"
+
+_plotly = distribution("plotly")
+PLOTLY_URL = f"/static/plotly-{_plotly.version}.min.js"
+
+
+def _fingerprint() -> str:
+    paths = [*Path(str(files("catlab.static"))).rglob("*.*"), *LOCALE.rglob("*.po")]
+    digest = hashlib.sha256()
+    for path in sorted(path for path in paths if "__pycache__" not in path.parts):
+        digest.update(path.read_bytes())
+    return digest.hexdigest()[:10]
+
+
+STATIC_URL = f"/static/{_fingerprint()}"
+
+
+class Assets(StaticFiles):
+    def __init__(self) -> None:
+        super().__init__(packages=[("catlab.static", "")])
+
+    async def get_response(self, path: str, scope: Scope) -> Response:
+        response = await super().get_response(path, scope)
+        response.headers.update(FOREVER)
+        if path.endswith(".js"):  # Windows may map it to text/plain, and modules then refuse to run
+            response.headers["Content-Type"] = SCRIPT
+        return response
+
+
+@cache
+def packed_plotly() -> bytes:
+    source = Path(str(_plotly.locate_file("plotly/package_data/plotly.min.js")))
+    return gzip.compress(source.read_bytes(), compresslevel=6)
+
+
+@cache
+def _packed_catalog(language: str) -> bytes:
+    messages = json.dumps(catalog(language), ensure_ascii=False)
+    return gzip.compress(f"globalThis.catalog = {messages};".encode())
+
+
+def _script(packed: bytes, request: Request) -> Response:
+    headers = {**FOREVER, "Vary": "Accept-Encoding"}
+    if "gzip" in request.headers.get("accept-encoding", ""):
+        return Response(packed, headers={**headers, "Content-Encoding": "gzip"}, media_type=SCRIPT)
+    return Response(gzip.decompress(packed), headers=headers, media_type=SCRIPT)
+
+
+router = APIRouter(include_in_schema=False)
+
+
+@router.get(PLOTLY_URL)
+def plotly(request: Request) -> Response:
+    return _script(packed_plotly(), request)
+
+
+@router.get(STATIC_URL + "/catalog-{language}.js")
+def translations(language: str, request: Request) -> Response:
+    return _script(_packed_catalog(language if language in LANGUAGES else "en"), request)

@@ -1,0 +1,46 @@
+"""Jinja2 pages in the reader's language."""
+
+from functools import cache
+
+from fastapi import Request
+from fastapi.responses import HTMLResponse
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from catlab.i18n import LANGUAGES, translator
+from catlab.web.access import COOKIE_SECONDS
+from catlab.web.assets import PLOTLY_URL, STATIC_URL
+from catlab.web.language import LANGUAGE_COOKIE, language_of
+
+
+@cache
+def templates(language: str) -> Environment:
+    environment = Environment(
+        loader=PackageLoader("catlab.templates", ""),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.globals.update(
+        _=translator(language), lang=language, static=STATIC_URL, plotly=PLOTLY_URL
+    )
+    return environment
+
+
+def page(request: Request, template: str, status: int = 200, **values: object) -> HTMLResponse:
+    language = language_of(request)
+    html = (
+        templates(language)
+        .get_template(template)
+        .render(
+            path=request.scope["path"],
+            query=dict(request.query_params),
+            is_host=request.scope["visitor"].is_host,
+            share=request.app.state.settings.share,
+            **values,
+        )
+    )
+    response = HTMLResponse(html, status, {"Cache-Control": "no-cache", "Vary": "Accept-Language"})
+    if request.query_params.get("lang") in LANGUAGES:
+        response.set_cookie(LANGUAGE_COOKIE, language, COOKIE_SECONDS)
+    return response

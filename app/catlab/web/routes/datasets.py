@@ -1,0 +1,95 @@
+"""Kept datasets, and the download of the classic photos."""
+
+from typing import Any
+
+from fastapi import APIRouter, Request, Response
+from typing_extensions import TypedDict
+
+from catlab.data.classic import download_classic
+from catlab.errors import ConflictError, NotFoundError
+from catlab.live.jobs import Job, JobState
+from catlab.store.datasets import CLASSIC, DatasetEntry
+from catlab.web.context import HOST_ONLY, Asker, Body, TheLab
+from catlab.web.language import worded
+from catlab.web.responses import picture_response, sends
+
+router = APIRouter(prefix="/api/datasets", tags=["datasets"])
+
+
+class Renaming(Body):
+    name: str
+
+
+class JobReport(TypedDict):
+    state: JobState
+    done: int
+    total: int
+    error: str | None
+
+
+def job_report(job: Job[Any], request: Request) -> JobReport:
+    state = job.state  # read first: it is the last thing that the job's thread sets
+    error = worded(job.error, request) if job.error else None
+    return {"state": state, "done": job.done, "total": job.total, "error": error}
+
+
+@router.get("")
+async def list_datasets(lab: TheLab, visitor: Asker) -> list[DatasetEntry]:
+    """Guests see the built-in ones only."""
+    entries = await lab.runs.allowance(visitor.id).requests.run(lab.home.datasets.all)
+    return [entry for entry in entries if visitor.is_host or entry.built_in]
+
+
+@router.post("/classic/download", status_code=202, dependencies=HOST_ONLY)
+async def start_download(request: Request, lab: TheLab) -> JobReport:
+    """Download the classic photos: the only time that catlab contacts another host."""
+    store = lab.home.datasets
+    if lab.download is None or lab.download.state == "failed":
+        lab.download = Job(
+            lambda progress: (
+                store.find(CLASSIC) or store.add_built_in(CLASSIC, download_classic(progress))
+            )
+        )
+    return job_report(lab.download, request)
+
+
+@router.get("/classic/download", dependencies=HOST_ONLY)
+async def watch_download(request: Request, lab: TheLab) -> JobReport:
+    if lab.download is None:
+        raise NotFoundError("No download has been started.")
+    return job_report(lab.download, request)
+
+
+@router.get("/{dataset_id}/cover.png", dependencies=HOST_ONLY, **sends("image/png"))
+def get_cover(dataset_id: str, lab: TheLab) -> Response:
+    """A few pictures of each class, top to bottom."""
+    return picture_response(lab.home.datasets.cover(lab.home.datasets.get(dataset_id)))
+
+
+@router.patch("/{dataset_id}", dependencies=HOST_ONLY)
+async def rename_dataset(dataset_id: str, body: Renaming, lab: TheLab) -> DatasetEntry:
+    store = lab.home.datasets
+    entry = await lab.runs.host.requests.run(lambda: store.rename(store.get(dataset_id), body.name))
+    for run in lab.runs.live():
+        if run.dataset.id == entry.id:
+            run.dataset = entry
+    return entry
+
+
+@router.delete("/{dataset_id}", status_code=204, dependencies=HOST_ONLY)
+async def delete_dataset(dataset_id: str, lab: TheLab, with_runs: bool = False) -> None:
+    """Refused while kept runs use the dataset, unless `with_runs` deletes them too."""
+    lane = lab.runs.host.requests
+    entry = await lane.run(lab.home.datasets.get, dataset_id)
+    if any(room.run.dataset.id == entry.id for room in lab.rooms.all()):
+        raise ConflictError("A class is using this dataset. End the class or switch datasets.")
+    using = {
+        run.plan.id for run in await lane.run(lab.home.runs.all) if run.plan.dataset == entry.id
+    }
+    using |= {run.id for run in lab.runs.to_keep() if run.dataset.id == entry.id}
+    if using and not with_runs and not entry.built_in:
+        raise ConflictError(
+            "Runs that use this dataset: {count}. Delete them first, or together with it.",
+            count=len(using),
+        )
+    await lab.runs.delete_dataset(entry)

@@ -1,0 +1,71 @@
+"""Downloads of a run, as of the step on show or of `?step=`."""
+
+import tempfile
+from collections.abc import Iterator
+from typing import IO
+from urllib.parse import quote
+
+from fastapi import APIRouter, Response
+from fastapi.responses import StreamingResponse
+
+from catlab.core.classifier import Classifier
+from catlab.live.run import Run
+from catlab.store import exports
+from catlab.store.database import storage_errors
+from catlab.store.model_file import encode_model
+from catlab.web.context import HOST_ONLY, OwnRun, TheLab
+from catlab.web.responses import sends
+
+router = APIRouter(prefix="/api/runs/{run_id}", tags=["downloads"])
+
+
+def _attachment(run: Run, step: int, suffix: str) -> dict[str, str]:
+    title = "".join(c if c.isalnum() else "-" for c in run.plan.name or run.dataset.name)
+    name = quote(f"catlab-{title}-step-{step}{suffix}")
+    return {"Content-Disposition": f"attachment; filename*=UTF-8''{name}"}
+
+
+async def _classifier(run: Run, step: int | None) -> tuple[int, Classifier]:
+    moment = await run.moment_at(step)
+    return moment.step, await run.allowance.requests.run(moment.classifier, run.classes)
+
+
+@router.get("/model.npz", **sends("application/octet-stream"))
+async def download_model(run: OwnRun, step: int | None = None) -> Response:
+    step, classifier = await _classifier(run, step)
+    headers = _attachment(run, step, ".npz")
+    return Response(encode_model(classifier), 200, headers, "application/octet-stream")
+
+
+@router.get("/weights.png", **sends("image/png"))
+async def download_weights(run: OwnRun, step: int | None = None) -> Response:
+    step, classifier = await _classifier(run, step)
+    picture = await run.allowance.requests.run(exports.weights_png, classifier)
+    return Response(picture, 200, _attachment(run, step, ".png"), "image/png")
+
+
+@router.get("/history.csv", **sends("text/csv"))
+async def download_history(run: OwnRun) -> Response:
+    record, with_test = run.history.record.copy(), len(run.history.descent.test) > 0
+    table = await run.allowance.requests.run(exports.history_csv, record, with_test)
+    return Response(table, 200, _attachment(run, record.reached, ".csv"), "text/csv")
+
+
+@router.get("/script.zip", dependencies=HOST_ONLY, **sends("application/zip"))
+async def download_script(run: OwnRun, lab: TheLab, step: int | None = None) -> Response:
+    """A NumPy script with the training pictures and the model."""
+    last, classifier = await _classifier(run, step)
+
+    def pack() -> IO[bytes]:
+        with storage_errors(lab.home.folder):
+            file = tempfile.TemporaryFile(dir=lab.home.folder)  # noqa: SIM115 - chunks closes it
+            exports.write_script(file, run.history, last, classifier)
+            file.seek(0)
+        return file
+
+    def chunks(file: IO[bytes]) -> Iterator[bytes]:
+        with file:
+            yield from iter(lambda: file.read(2**20), b"")
+
+    packed = await run.allowance.requests.run(pack)
+    return StreamingResponse(chunks(packed), 200, _attachment(run, last, ".zip"), "application/zip")

@@ -1,0 +1,116 @@
+"""The teacher's questions to the class."""
+
+import secrets
+from collections.abc import Callable
+from typing import Annotated, Literal
+
+import numpy as np
+from fastapi import APIRouter, Request
+from pydantic import Field
+
+from catlab.core.recipe import check_alpha
+from catlab.data.render import png
+from catlab.errors import ConflictError, InputError
+from catlab.live import race
+from catlab.live.poll import Poll
+from catlab.live.protocol import encoded
+from catlab.live.run import Run
+from catlab.web.context import HOST_ONLY, Body, TheLab, TheRoom
+from catlab.web.responses import Pixels, decoded
+from catlab.web.routes.classes import RoomState, room_state
+
+router = APIRouter(
+    prefix="/api/rooms/{code}/question", tags=["class: teacher"], dependencies=HOST_ONLY
+)
+
+FALLS, ZIGZAGS, SPIKES = range(3)
+FORECAST_STEPS = 200
+
+
+class PictureQuestion(Body):
+    """Which class is this? The choices are y = 0 and y = 1."""
+
+    kind: Literal["picture"]
+    pixels: Pixels | None = Field(None, description="The default is a random test picture.")
+
+
+class AlphaQuestion(Body):
+    """What will this α do? The choices are: J falls, zigzags, or spikes to twice its start."""
+
+    kind: Literal["alpha"]
+    alpha: float
+
+
+Question = Annotated[PictureQuestion | AlphaQuestion, Field(discriminator="kind")]
+
+
+def _choice_of(count: int) -> Callable[[str], int]:
+    def sort(text: str) -> int:
+        if text not in map(str, range(count)):
+            raise InputError("Choose one of the answers on offer.")
+        return int(text)
+
+    return sort
+
+
+def _about_picture(question: PictureQuestion, run: Run) -> Poll:
+    descent = run.history.descent
+    if question.pixels is None:
+        examples = descent.test if len(descent.test) else descent.problem.train
+        row = secrets.randbelow(len(examples))
+        pixels, right = examples.pixels[row], int(examples.labels[row])
+    else:
+        pixels, right = decoded(question.pixels), None
+    p = run.moment.classifier(run.classes).predict(pixels).p
+    picture = encoded(png(pixels))
+    return Poll(
+        "picture",
+        {"picture": picture, "classes": run.classes},
+        {"right": right, "p": p},
+        2,
+        _choice_of(2),
+    )
+
+
+def _about_alpha(question: AlphaQuestion, run: Run) -> Poll:
+    check_alpha(question.alpha)
+    descent = run.history.descent
+    steps = race.affordable_steps(descent, FORECAST_STEPS)
+    record = race.run_through(descent, question.alpha, steps).record
+    J = record.costs[0]
+    right = FALLS if (np.diff(J) <= 1e-12).all() else ZIGZAGS
+    if record.overflowed or J.max() > 2 * J[0]:
+        right = SPIKES
+    curve = J.round(3).tolist()
+    return Poll(
+        "alpha", {"alpha": question.alpha}, {"right": right, "curve": curve}, 3, _choice_of(3)
+    )
+
+
+def _poll(question: Question, run: Run) -> Poll:
+    if isinstance(question, PictureQuestion):
+        return _about_picture(question, run)
+    return _about_alpha(question, run)
+
+
+@router.put("")
+async def ask_question(body: Question, room: TheRoom, request: Request, lab: TheLab) -> RoomState:
+    """It replaces the last question."""
+    room.poll = await lab.runs.host.requests.run(_poll, body, room.run)
+    room.announce()
+    return room_state(room, request)
+
+
+@router.post("/reveal")
+async def reveal_answers(room: TheRoom, request: Request) -> RoomState:
+    if room.poll is None:
+        raise ConflictError("This question is closed.")
+    room.poll.revealed = True
+    room.announce()
+    return room_state(room, request)
+
+
+@router.delete("", status_code=204)
+async def close_question(room: TheRoom) -> None:
+    room.poll = None
+    room.announce()

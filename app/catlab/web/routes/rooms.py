@@ -1,0 +1,116 @@
+"""A class as its students see it. The code is all they need."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Response, UploadFile
+from pydantic import Field
+
+from catlab.core.curves import thin
+from catlab.errors import ConflictError, ForbiddenError
+from catlab.live.moment import PHONE_POINTS, series
+from catlab.live.protocol import RunInfo
+from catlab.live.room import Room
+from catlab.web import streams
+from catlab.web.access import Visitor
+from catlab.web.context import Asker, Body, TheLab, TheRoom
+from catlab.web.uploads import Verdict, uploaded_picture, verdict
+
+router = APIRouter(prefix="/api/rooms/{code}", tags=["class: students"])
+
+STEPS_AFTER_BRANCH = 500  # at least, so that a branch from the last step has somewhere to go
+
+
+class Branch(Body):
+    alpha: float
+    step: int = 0
+
+
+class Entry(Body):
+    run: str
+
+
+class Answer(Body):
+    question: str
+    answer: str = Field(max_length=40)
+
+
+def _admit(room: Room, visitor: Visitor) -> None:
+    if visitor.returning and not visitor.is_host:
+        room.admit(visitor.id)
+
+
+def _device(visitor: Visitor) -> str:
+    """Without its cookie a device would count anew with every request."""
+    if not visitor.returning:
+        raise ForbiddenError("Allow cookies for this page, then reload it.")
+    return visitor.id
+
+
+@router.get("/events", response_class=Response, responses=streams.EVENTS)
+async def watch_room(room: TheRoom, visitor: Asker) -> Response:
+    """Light `frame` events, `charts`, `room` (the chapter and the question), and `ended`."""
+    _admit(room, visitor)
+    return streams.stream(room.feed, room.run, None if visitor.is_host else streams.ROOM_VIEWERS)
+
+
+@router.get("/snapshot")
+async def poll_room(room: TheRoom, visitor: Asker) -> Response:
+    """The newest events of the stream, by name."""
+    _admit(room, visitor)
+    return await streams.snapshot(room.feed, room.run)
+
+
+@router.post("/classify")
+async def classify_in_class(
+    file: UploadFile, room: TheRoom, lab: TheLab, visitor: Asker
+) -> Verdict:
+    """The class model's verdict. The picture is not kept."""
+    allowance = lab.runs.allowance(visitor.id)
+    picture = await uploaded_picture(file, allowance)
+    return await verdict(picture, room.run.moment, room.run.classes, allowance)
+
+
+@router.post("/offers", status_code=204)
+async def offer_photo(
+    file: UploadFile,
+    label: Annotated[int, Form(ge=0, le=1)],
+    room: TheRoom,
+    lab: TheLab,
+    visitor: Asker,
+) -> None:
+    """Offer a photo to the wall. It stays in memory, seen by the teacher alone, until approved."""
+    device = _device(visitor)
+    room.offer(device, await uploaded_picture(file, lab.runs.allowance(device)), label)
+
+
+@router.post("/branches", status_code=201)
+async def branch_off(body: Branch, room: TheRoom, lab: TheLab, visitor: Asker) -> RunInfo:
+    """A run of one's own that leaves the teacher's at `step`, already playing."""
+    run = await lab.runs.branch(room.run, visitor.id, body.step, body.alpha)
+    run.replan(steps=min(run.allowance.steps, max(run.plan.steps, body.step + STEPS_AFTER_BRANCH)))
+    room.include(run)
+    run.play()
+    return run.info()
+
+
+@router.post("/board", status_code=204)
+async def send_curve(body: Entry, room: TheRoom, lab: TheLab, visitor: Asker) -> None:
+    """Put one's own run on the class board."""
+    record = (await lab.runs.get(body.run, _device(visitor))).history.record.copy()
+    if not record.reached:
+        raise ConflictError("Take a few steps first: there is no curve yet.")
+    J, test_J = record.costs[:, -1].tolist()
+    curve = series(*thin(record.costs[0], PHONE_POINTS))
+    alpha = record.alpha_at(record.reached)
+    room.post(
+        visitor.id,
+        {"alpha": alpha, "step": record.reached, "J": J, "test_J": test_J or None, "curve": curve},
+    )
+
+
+@router.post("/answers", status_code=204)
+async def answer_question(body: Answer, room: TheRoom, visitor: Asker) -> None:
+    """A choice's number, or the typed answer to a self-check."""
+    if room.poll is None or room.poll.id != body.question:
+        raise ConflictError("This question is closed.")
+    room.poll.answer(_device(visitor), body.answer)

@@ -1,0 +1,209 @@
+"""Runs: making, steering and watching them."""
+
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Form, Response, UploadFile
+from pydantic import Field
+from typing_extensions import TypedDict
+
+from catlab.core.recipe import DEFAULT_STEPS, Recipe, check_range
+from catlab.errors import ConflictError, InputError, NotFoundError
+from catlab.live.lab import Lab
+from catlab.live.protocol import Frame, RunInfo
+from catlab.live.run import Run
+from catlab.store import model_file
+from catlab.store.datasets import BUILT_IN, DatasetEntry
+from catlab.store.names import clean_name
+from catlab.web import streams
+from catlab.web.access import Visitor
+from catlab.web.context import HOST_ONLY, Asker, Body, OwnRun, TheLab
+from catlab.web.uploads import Verdict, uploaded_picture, verdict
+
+router = APIRouter(prefix="/api/runs", tags=["runs"])
+
+
+class NewRun(Body):
+    dataset: str | None = Field(None, description="A name. The default is classic, or else drawn.")
+    alpha: float | None = Field(None, description="The default is a round value under 2/L.")
+    changes: list[tuple[int, float]] = Field(
+        [], max_length=200, description="From this step on, this α."
+    )
+    steps: int = DEFAULT_STEPS
+    loss: Literal["cross-entropy", "squared"] = "cross-entropy"
+    start: Literal["zeros", "random"] = "zeros"
+    center: bool = False
+    l2: float = 0
+    batch: int | None = None
+    pictures: int | None = None
+    shuffle_labels: bool = False
+    seed: int = 0
+
+
+class Control(Body):
+    action: Literal["play", "pause", "step", "reset", "seek"]
+    step: int | None = Field(None, description="Where to seek to.")
+
+
+class Changes(Body):
+    alpha: float | None = None
+    steps: int | None = None
+    speed: Annotated[float, Field(ge=0.1, le=1e6)] | Literal["auto", "max"] | None = None
+    name: str | None = None
+
+
+class KeptRun(TypedDict):
+    id: str
+    name: str
+    dataset: DatasetEntry
+    recipe: Recipe
+    alphas: list[tuple[int, float]]
+    reached: int
+    J: float
+    overflowed: bool
+    created: float
+
+
+async def _dataset(lab: Lab, visitor: Visitor, name: str | None) -> DatasetEntry:
+    lane = lab.runs.allowance(visitor.id).requests
+    if name is None:
+        return await lane.run(lab.home.datasets.default)
+    if not visitor.is_host and name not in BUILT_IN:
+        raise NotFoundError("There is no dataset named “{name}”.", name=name)
+    return await lane.run(lab.home.datasets.named, name)
+
+
+@router.post("", status_code=201)
+async def create_run(body: NewRun, lab: TheLab, visitor: Asker) -> RunInfo:
+    """A new run, paused at step 0."""
+    recipe = Recipe(**body.model_dump(exclude={"dataset", "alpha", "changes", "steps"}))
+    dataset = await _dataset(lab, visitor, body.dataset)
+    run = await lab.runs.create(
+        visitor.id, dataset, recipe, body.alpha, body.steps, changes=body.changes
+    )
+    return run.info()
+
+
+@router.post("/from-model", status_code=201, dependencies=HOST_ONLY)
+async def load_model(
+    file: UploadFile, lab: TheLab, visitor: Asker, dataset: Annotated[str | None, Form()] = None
+) -> RunInfo:
+    """A new run whose step 0 is a saved model. The default dataset is one with its classes."""
+    initial = model_file.decode_model(await file.read(model_file.MAX_BYTES + 1))
+    entry = await _dataset(lab, visitor, dataset)
+    if dataset is None and entry.classes != initial.classes:
+        entries = await lab.runs.host.requests.run(lab.home.datasets.all)
+        entry = next((e for e in reversed(entries) if e.classes == initial.classes), entry)
+    run = await lab.runs.create(visitor.id, entry, Recipe(), None, DEFAULT_STEPS, initial)
+    return run.info()
+
+
+@router.get("", dependencies=HOST_ONLY)
+async def list_runs(lab: TheLab) -> list[KeptRun]:
+    """The host's kept runs, newest first."""
+    for run in lab.runs.to_keep():
+        await lab.runs.keep(run)
+    kept = await lab.runs.host.requests.run(lab.home.runs.all)
+    datasets = {
+        entry.id: entry for entry in await lab.runs.host.requests.run(lab.home.datasets.all)
+    }
+    return [
+        {
+            "id": run.plan.id,
+            "name": run.plan.name,
+            "dataset": datasets[run.plan.dataset],
+            "recipe": run.plan.recipe,
+            "alphas": run.alphas,
+            "reached": run.reached,
+            "J": run.cost,
+            "overflowed": run.overflowed,
+            "created": run.plan.created,
+        }
+        for run in kept
+        if run.plan.dataset in datasets
+    ]
+
+
+@router.get("/{run_id}")
+async def get_run(run: OwnRun) -> RunInfo:
+    return run.info()
+
+
+async def _settled(lab: Lab, run: Run, successor: Run) -> RunInfo:
+    """What is answered is already on disk, unless the run plays on."""
+    if not successor.playing:
+        await lab.runs.keep(successor)
+    await lab.rooms.hand_over(run, successor)
+    return successor.info()
+
+
+@router.post("/{run_id}/control")
+async def control_run(body: Control, run: OwnRun, lab: TheLab) -> RunInfo:
+    """`reset` answers with a new run, under a new `id`; the old one is kept and rewound to 0."""
+    match body.action:
+        case "play":
+            run.play()
+        case "pause":
+            await run.pause()
+        case "step":
+            await run.step_forward()
+        case "reset":
+            return await _settled(lab, run, await lab.runs.reset(run))
+        case "seek":
+            if body.step is None:
+                raise InputError("To seek, give the step to go to.")
+            check_range("step", body.step, 0, run.history.reached)
+            await run.seek(body.step)
+    if not run.playing:
+        await lab.runs.keep(run)
+    return run.info()
+
+
+@router.patch("/{run_id}")
+async def change_run(body: Changes, run: OwnRun, lab: TheLab) -> RunInfo:
+    """A new α at a past step answers with a branch, under a new `id`; the original is kept."""
+    name = None if body.name is None else clean_name(body.name)
+    if body.steps is not None:
+        check_range("steps", body.steps, 0, run.allowance.steps)
+    successor = run if body.alpha is None else await lab.runs.set_alpha(run, body.alpha)
+    successor.speed = body.speed or successor.speed
+    async with successor.changing:
+        successor.replan(steps=body.steps, name=name)
+    return await _settled(lab, run, successor)
+
+
+@router.delete("/{run_id}", status_code=204)
+async def delete_run(run: OwnRun, lab: TheLab) -> None:
+    if lab.rooms.showing(run):
+        raise ConflictError("A class is following this run. End the class or show another run.")
+    await lab.runs.delete(run.id)
+
+
+@router.get("/{run_id}/events", response_class=Response, responses=streams.EVENTS)
+async def watch_run(run: OwnRun, visitor: Asker, light: bool = False) -> Response:
+    """`frame` events. With `light` they lack the arrays, and `charts` events come too."""
+    feed = run.light_feed if light else run.full_feed
+    return streams.stream(feed, run, None if visitor.is_host else streams.GUEST_RUN_VIEWERS)
+
+
+@router.get("/{run_id}/snapshot")
+async def poll_run(run: OwnRun) -> Response:
+    """The newest events of the light stream, by name."""
+    return await streams.snapshot(run.light_feed, run)
+
+
+@router.get("/{run_id}/steps/{step}")
+async def get_step(step: int, run: OwnRun) -> Frame:
+    """The frame of any step reached."""
+    return await run.allowance.requests.run(run.frame, await run.moment_at(step))
+
+
+@router.get("/{run_id}/frame")
+async def get_frame(run: OwnRun) -> Frame:
+    """The frame of the step on show."""
+    return await run.allowance.requests.run(run.frame, run.moment)
+
+
+@router.post("/{run_id}/classify")
+async def classify(file: UploadFile, run: OwnRun, step: int | None = None) -> Verdict:
+    picture = await uploaded_picture(file, run.allowance)
+    return await verdict(picture, await run.moment_at(step), run.classes, run.allowance)

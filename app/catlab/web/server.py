@@ -1,0 +1,89 @@
+"""Listening on a port, and stopping promptly."""
+
+import errno
+import socket
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+
+import uvicorn
+
+from catlab.errors import InputError
+from catlab.live.lab import Lab
+from catlab.settings import Settings
+from catlab.web.app import create_app
+
+UNSENT_BYTES = 16_384
+OPEN_FILES = 10_240
+GIL_SECONDS = 0.001  # how long a worker thread may keep the event loop waiting
+
+
+class _Server(uvicorn.Server):
+    lab: Lab
+    on_ready: Callable[[], None]
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().startup(sockets)
+        self.on_ready()
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        self.lab.end_streams()
+        await super().shutdown(sockets)
+
+
+def _listen(settings: Settings) -> socket.socket:
+    try:
+        listener = socket.create_server(
+            ("0.0.0.0" if settings.share else "127.0.0.1", settings.port), backlog=2048
+        )
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise InputError(
+                "Port {port} is busy. Is catlab already running? Or pick another: "
+                "catlab --port {other}",
+                port=settings.port,
+                other=settings.port % 65535 + 1,
+            ) from error
+        raise InputError(
+            "Cannot listen on port {port}: {cause}.", port=settings.port, cause=error.strerror
+        ) from error
+    # Connections inherit this. Frames then wait in our feed, where a newer one replaces them,
+    # and not in the kernel, where a slow viewer would get them all, late.
+    if hasattr(socket, "TCP_NOTSENT_LOWAT"):
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NOTSENT_LOWAT, UNSENT_BYTES)
+    return listener
+
+
+def _allow_many_connections() -> None:
+    """The usual limit of 256 or 1024 open files is less than a hall full of phones."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = OPEN_FILES if hard == resource.RLIM_INFINITY else min(OPEN_FILES, hard)
+        if 0 <= soft < wanted:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+
+
+def serve(settings: Settings, on_ready: Callable[[Settings, str | None], None]) -> None:
+    """Run until Ctrl-C. `on_ready` gets the settings with the real port, and the host key."""
+    with _listen(settings) as listener:
+        settings = replace(settings, port=listener.getsockname()[1])
+        app = create_app(settings)
+        _allow_many_connections()
+        sys.setswitchinterval(GIL_SECONDS)
+        config = uvicorn.Config(
+            app,
+            log_level="warning",
+            access_log=False,  # an address may hold the host key
+            server_header=False,
+            ws="none",
+            timeout_graceful_shutdown=1,
+            timeout_keep_alive=30,
+        )
+        server = _Server(config)
+        server.lab = app.state.lab
+        server.on_ready = lambda: on_ready(settings, app.state.key)
+        with suppress(KeyboardInterrupt):
+            server.run([listener])

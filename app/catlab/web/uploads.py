@@ -1,0 +1,42 @@
+"""An uploaded picture, read within its sender's allowance, and a model's verdict on it."""
+
+from fastapi import UploadFile
+from typing_extensions import TypedDict
+
+from catlab.core.examples import Bytes
+from catlab.data.pictures import read_picture
+from catlab.live.lanes import Allowance
+from catlab.live.moment import Moment
+from catlab.live.protocol import encoded
+
+
+class Verdict(TypedDict):
+    step: int
+    z: float
+    p: float  # the probability of classes[1]
+    label: str
+    classes: tuple[str, str]
+    pixels: str  # the 64·64·3 bytes that the model saw, in base64
+
+
+async def uploaded_picture(file: UploadFile, allowance: Allowance) -> Bytes:
+    return await allowance.requests.run(
+        read_picture,
+        file.file,
+        max_bytes=allowance.picture_bytes,
+        max_pixels=allowance.picture_pixels,
+    )
+
+
+async def verdict(
+    picture: Bytes, moment: Moment, classes: tuple[str, str], allowance: Allowance
+) -> Verdict:
+    prediction = await allowance.requests.run(lambda: moment.classifier(classes).predict(picture))
+    return {
+        "step": moment.step,
+        "z": prediction.z,
+        "p": prediction.p,
+        "label": prediction.label,
+        "classes": classes,
+        "pixels": encoded(picture.tobytes()),
+    }

@@ -1,0 +1,50 @@
+/** @typedef {{dtype: "f4", bdata: string, shape: string}} Typed */
+
+/** @param {string} base64 */
+export function bytesOf(base64) {
+  const text = atob(base64);
+  const bytes = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+  return bytes;
+}
+
+/** @param {Uint8Array} bytes */
+export function base64Of(bytes) {
+  return btoa(String.fromCharCode(...bytes));
+}
+
+/** @type {WeakMap<Typed, Float32Array>} */
+const decoded = new WeakMap();
+
+/** @param {Typed} typed */
+export function floatsOf(typed) {
+  const floats = decoded.get(typed) ?? new Float32Array(bytesOf(typed.bdata).buffer);
+  decoded.set(typed, floats);
+  return floats;
+}
+
+/**
+ * The largest size among the values, whatever its sign.
+ * @param {ArrayLike<number>} values
+ */
+export function reachOf(values) {
+  let reach = 0;
+  for (let i = 0; i < values.length; i++) reach = Math.max(reach, Math.abs(values[i]));
+  return reach;
+}
+
+/** @param {number} z */
+export function sigmoid(z) {
+  return 1 / (1 + Math.exp(-z));
+}
+
+/**
+ * x·w for each pixel, its three channels summed, and the sum over the whole picture.
+ * @param {Uint8Array} pixels
+ * @param {Float32Array} w
+ */
+export function weigh(pixels, w) {
+  const map = new Float64Array(pixels.length / 3);
+  for (let i = 0; i < pixels.length; i++) map[Math.floor(i / 3)] += (pixels[i] / 255) * w[i];
+  return { map, sum: map.reduce((total, value) => total + value) };
+}

@@ -1,0 +1,53 @@
+import { isHost } from "./dom.js";
+import { t } from "./i18n.js";
+import { Refusal } from "./notice.js";
+
+const SENT_SIDE = 256;
+const LIGHT_BYTES = 60_000;
+const HOST_BYTES = 50_000_000;
+const GUEST_BYTES = 2_000_000;
+
+/**
+ * The centred square, upright and on white, at 256 pixels: about 25 kB in place of 3 MB.
+ * @param {Blob} file
+ * @returns {Promise<Blob>}
+ */
+async function shrink(file) {
+  const image = new Image();
+  image.src = URL.createObjectURL(file);
+  try {
+    await image.decode();
+  } catch {
+    return file; // the server reads more formats than browsers do, and explains bad files
+  } finally {
+    URL.revokeObjectURL(image.src);
+  }
+  const side = Math.min(image.naturalWidth, image.naturalHeight);
+  if (side <= SENT_SIDE && file.size <= LIGHT_BYTES) return file;
+  const canvas = document.createElement("canvas");
+  canvas.width = canvas.height = SENT_SIDE;
+  const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  context.fillStyle = "#fff";
+  context.fillRect(0, 0, SENT_SIDE, SENT_SIDE);
+  context.imageSmoothingQuality = "high";
+  const [left, top] = [image.naturalWidth, image.naturalHeight].map((size) => (size - side) >> 1);
+  context.drawImage(image, left, top, side, side, 0, 0, SENT_SIDE, SENT_SIDE);
+  return new Promise((resolve) =>
+    canvas.toBlob((blob) => resolve(blob ?? file), "image/jpeg", 0.92),
+  );
+}
+
+/**
+ * A picture as the form to upload. The host's goes whole; a guest's is shrunk first.
+ * @param {Blob} file
+ */
+export async function pictureForm(file, whole = isHost) {
+  const sent = whole ? file : await shrink(file);
+  const limit = isHost ? HOST_BYTES : GUEST_BYTES;
+  if (sent.size > limit) {
+    throw new Refusal(t("The file is larger than {limit} MB.", { limit: limit / 1e6 }));
+  }
+  const form = new FormData();
+  form.append("file", sent, "picture");
+  return form;
+}

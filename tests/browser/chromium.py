@@ -1,0 +1,24 @@
+"""Finding and starting the machine's Chromium."""
+
+import os
+import shutil
+
+NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
+HOW_TO_GET = "No Chromium: install it (apt install chromium) or set CATLAB_CHROMIUM to its path"
+FLAGS = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-quic",
+    "--disable-sync",
+    "--no-proxy-server",
+    # A name that is not localhost, as phones see; every other name fails without a look-up.
+    "--host-resolver-rules=MAP classroom.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+]
+
+
+def find_chromium():
+    return os.environ.get("CATLAB_CHROMIUM") or next(filter(None, map(shutil.which, NAMES)), None)
+
+
+def launch(playwright):
+    return playwright.chromium.launch(executable_path=find_chromium(), args=FLAGS)
