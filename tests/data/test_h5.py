@@ -10,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
+from catlab.data import h5_strings
 from catlab.data.classic import copy_classic
 from catlab.data.importing import read_collection, read_files
 from catlab.errors import CatlabError, InputError, TooLargeError
@@ -174,6 +175,19 @@ def test_claims_without_data(pair, count, chunk, error, cause):
         shape, chunks, most = ((n, 64, 64, 3) for n in (count, chunk, None))
         file.create_dataset("train_set_x", shape, "u1", chunks=chunks, maxshape=most)
     with pytest.raises(error, match=cause):
+        read_collection(pair, quiet)
+
+
+def test_a_heap_that_hangs_hdf5_is_refused(pair, monkeypatch):
+    with without(pair, "list_classes") as file:
+        file["list_classes"] = ["non-cat", "cat"]
+    assert read_collection(pair, quiet).classes == ("non-cat", "cat")
+    data = bytearray((pair / TRAIN).read_bytes())
+    at = data.index(b"GCOL") + 16
+    data[at : at + 16] = bytes(16)  # an object of no size, which HDF5 never gets past
+    (pair / TRAIN).write_bytes(data)
+    monkeypatch.setattr(h5_strings, "TIMEOUT", 1)
+    with pytest.raises(InputError, match="damaged"):
         read_collection(pair, quiet)
 
 

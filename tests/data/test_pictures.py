@@ -159,6 +159,13 @@ def test_a_huge_claim_is_refused_from_the_header(side):
         read_picture(png(side, side, 8, 2))
 
 
+def test_a_run_length_bmp_has_a_lower_limit():
+    data = bytearray(encoded(Image.new("P", (4, 4)), "BMP"))
+    data[18:26], data[30] = struct.pack("<ii", 5000, 5000), 1
+    with pytest.raises(TooLargeError, match="16 megapixels"):
+        read_picture(bytes(data))
+
+
 @pytest.mark.parametrize("kind", SAMPLES)
 @given(changes=st.lists(st.tuples(st.integers(0, 400), st.integers(0, 255)), min_size=1))
 def test_damage_gives_a_picture_or_a_refusal(kind, changes):

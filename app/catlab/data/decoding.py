@@ -13,7 +13,7 @@ from catlab.data.sources import Entry, Progress
 from catlab.errors import CatlabError
 
 WORKERS = min(4, os.cpu_count() or 1)
-QUEUED = 8 * WORKERS
+QUEUED = 16 * WORKERS
 PATIENCE = 0.1  # seconds between reports while one slow picture is decoded
 
 
@@ -31,11 +31,12 @@ def decode_all(
             queue.extend(
                 pool.submit(_decode, entry) for entry in entries[done + len(queue) : done + QUEUED]
             )
-            future = queue.popleft()
             progress(done, total)
-            while not future.done() and not wait([future], PATIENCE).done:
+            while not queue[0].done():
+                # Waking for every small picture would take the GIL from the workers.
+                wait(list(queue)[: QUEUED // 2], PATIENCE)
                 progress(done, total)
-            result = future.result()
+            result = queue.popleft().result()
             if isinstance(result, CatlabError):
                 failures[done] = result
             else:

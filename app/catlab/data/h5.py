@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from catlab.core.examples import N_X, PICTURE_SHAPE
 from catlab.data import limits
 from catlab.data.collection import Collection, numbered
+from catlab.data.h5_strings import read_strings
 from catlab.data.kinds import H5_SIGNATURE, refuse_stand_in
 from catlab.data.layouts import one_class
 from catlab.data.names import fold, listed, tidy
@@ -116,7 +117,7 @@ def _halves(entry: Entry, stack: ExitStack) -> dict[str, _Half]:
     name = entry.name
     if entry.size > limits.MAX_H5_BYTES:
         limit = f"{limits.MAX_H5_BYTES / 1e6:g}"
-        raise in_file(name, TooLargeError("The file is larger than {limit} MB.", limit=limit))
+        raise TooLargeError("The file {name} is larger than {limit} MB.", name=name, limit=limit)
     head = entry.head()
     if not head.startswith(H5_SIGNATURE):
         refuse_stand_in(name, head)
@@ -206,9 +207,11 @@ def _class_names(name: str, file: Any) -> tuple[str, ...]:
     array = _array(name, file, "list_classes")
     longest = limits.MAX_CLASS_NAME
     if array.ndim == 1 and array.dtype.itemsize <= longest:
-        values = array if array.dtype.kind in "iu" else array.asstr("utf-8", "replace")
-        # One at a time: the length of a variable-length string is not known beforehand.
-        classes = tuple(tidy(str(values[i])[:longest]).strip() for i in range(len(array)))
+        if array.dtype.hasobject:
+            values = read_strings(file.filename, "list_classes", longest)
+        else:
+            values = (array.asstr("utf-8", "replace") if array.dtype.kind == "S" else array)[()]
+        classes = tuple(tidy(str(value)).strip() for value in values)
         if all(classes) and len({fold(label) for label in classes}) == len(classes):
             return classes
     raise InputError("In {name}, list_classes must be a list of different names.", name=name)

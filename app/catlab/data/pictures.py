@@ -20,6 +20,7 @@ from catlab.errors import InputError, TooLargeError
 
 MAX_BYTES = 50_000_000
 MAX_PIXELS = 250_000_000
+MAX_SLOW_PIXELS = 16_000_000  # run-length BMP and unusual PPM, which Pillow decodes in Python
 FORMATS = ("JPEG", "PNG", "GIF", "BMP", "TIFF", "WEBP", "PPM", "AVIF", "HEIF")
 
 # Cheap shrinking stops at these sides and Lanczos does the rest; below them the result drifts.
@@ -57,6 +58,8 @@ def read_picture(
     try:
         with Image.open(io.BytesIO(data), formats=FORMATS) as picture:
             pixels = picture.width * picture.height
+            if any(tile.codec_name in Image.DECODERS for tile in picture.tile):
+                max_pixels = min(max_pixels, MAX_SLOW_PIXELS)
             if pixels > max_pixels:
                 raise Image.DecompressionBombError
             if not _is_whole(picture, data):

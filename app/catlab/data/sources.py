@@ -66,8 +66,8 @@ def unreadable(error: OSError) -> InputError:
     return InputError("The file cannot be read: {cause}.", cause=error.strerror or str(error))
 
 
-def in_file(name: str, reason: CatlabError) -> CatlabError:
-    return type(reason)("{name}: {reason}", name=name, reason=reason)
+def in_file(name: str, reason: CatlabError) -> InputError:
+    return InputError("{name}: {reason}", name=name, reason=reason)
 
 
 def file_entry(parts: Parts, path: Path) -> Entry:
