@@ -22,13 +22,26 @@ from catlab.web.routes import (
     exports,
     imports,
     insights,
+    lesson,
     pages,
     questions,
     rooms,
     runs,
 )
 
-ROUTES = (assets, runs, insights, exports, datasets, imports, rooms, classes, questions, pages)
+ROUTES = (
+    assets,
+    runs,
+    insights,
+    exports,
+    datasets,
+    imports,
+    rooms,
+    classes,
+    questions,
+    lesson,
+    pages,
+)
 
 
 class CompressPages:

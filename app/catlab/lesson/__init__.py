@@ -1,0 +1,1 @@
+"""The lesson: its chapters, the worked examples behind its figures, and its self-checks."""
