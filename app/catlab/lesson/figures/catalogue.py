@@ -1,0 +1,52 @@
+"""Every figure, by the name that chapters call it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from catlab.lesson.album import Album
+from catlab.lesson.figures import backward, forward, landscapes, pictures, training
+from catlab.lesson.figures.inputs import Inputs
+from catlab.lesson.sheet import Sheet
+
+
+@dataclass(frozen=True)
+class Figure:
+    inputs: type[Inputs]
+    write: Callable[..., None]
+    real: bool = False  # it works on the pictures on show
+    slow: bool = False  # its chapter's text must not wait for it
+
+    def sheet(self, given: Inputs, language: str, album: Album | None = None) -> Sheet:
+        sheet = Sheet(language)
+        self.write(sheet, given, *([album] if self.real else []))
+        return sheet
+
+    def fields(self) -> dict[str, dict[str, Any]]:
+        """Each input's JSON schema: its opening value and its limits."""
+        properties: dict[str, dict[str, Any]] = self.inputs.model_json_schema()["properties"]
+        return properties
+
+
+FIGURES = {
+    "sorting": Figure(pictures.Sorting, pictures.sorting, real=True),
+    "pixel": Figure(pictures.Pixel, pictures.pixel, real=True),
+    "examples": Figure(pictures.Example, pictures.examples, real=True),
+    "stack": Figure(forward.TwoExamples, forward.stack),
+    "columns": Figure(pictures.Reshape, pictures.columns, real=True),
+    "sigmoid": Figure(forward.Score, forward.sigmoid),
+    "prediction": Figure(forward.Neuron, forward.prediction),
+    "loss": Figure(forward.Guess, forward.loss),
+    "cost": Figure(forward.Guesses, forward.cost),
+    "landscapes": Figure(landscapes.Drop, landscapes.landscapes, slow=True),
+    "curvature": Figure(landscapes.Bend, landscapes.curvature),
+    "step": Figure(backward.Step, backward.step),
+    "bowl": Figure(landscapes.Walk, landscapes.bowl),
+    "rates": Figure(training.RealRate, training.rates, real=True),
+    "graph": Figure(backward.Toy, backward.graph),
+    "chain": Figure(backward.Chain, backward.chain),
+    "nudge": Figure(backward.Nudge, backward.nudge),
+    "loop": Figure(training.Turn, training.loop, real=True),
+    "report": Figure(training.Exam, training.report, real=True),
+    "mistakes": Figure(training.Exam, training.mistakes, real=True),
+}

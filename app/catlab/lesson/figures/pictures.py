@@ -1,0 +1,111 @@
+"""Chapters 1 to 4: real pictures, and how they become numbers."""
+
+from random import Random
+from typing import Annotated
+
+import numpy as np
+from pydantic import Field
+
+from catlab.core import model
+from catlab.core.examples import N_X, SIDE
+from catlab.core.recipe import DEFAULT_STEPS
+from catlab.i18n import N_
+from catlab.lesson import worked
+from catlab.lesson.album import COURSE_ALPHA, Album
+from catlab.lesson.figures.inputs import THREE, Inputs, Label
+from catlab.lesson.numbers import listed, result
+from catlab.lesson.sheet import Sheet
+
+HAND = 6  # pictures to sort
+WINDOW = 5  # columns of X on show
+Coordinate = Annotated[int, Field(ge=0, le=SIDE - 1)]
+Byte = Annotated[int, Field(ge=0, le=255)]
+Number = Annotated[int, Field(ge=1, le=200)]  # both built-in sets have this many
+
+
+class Sorting(Inputs):
+    deal: Annotated[int, Field(ge=0, le=999)] = 0
+    guesses: Annotated[list[Label | None], Field(max_length=HAND)] = []
+
+
+def sorting(sheet: Sheet, given: Sorting, album: Album) -> None:
+    test, rng = album.descent.test, Random(given.deal)
+    z = album.view(album.history(COURSE_ALPHA, DEFAULT_STEPS), DEFAULT_STEPS).test_z
+    classes = (np.flatnonzero(test.labels == y).tolist() for y in (0, 1))
+    rows = rng.sample([row for each in classes for row in rng.sample(each, HAND // 2)], HAND)
+    labels, answers = test.labels[rows].tolist(), model.verdict(z[rows]).tolist()
+    sheet.stage["pictures"] = [
+        {"number": album.descent.m + row, "y": y, "p": worked.sigma(z[row]), "answer": int(answer)}
+        for row, y, answer in zip(rows, labels, answers, strict=True)
+    ]
+    sorted_ = [i for i, guess in enumerate(given.guesses) if guess is not None]
+    sheet.say(
+        "score",
+        N_("Sorted: {count} of {all}. Right answers: **you {you}**, **the model {model}**."),
+        count=len(sorted_),
+        all=HAND,
+        you=sum(given.guesses[i] == labels[i] for i in sorted_),
+        model=sum(answers[i] == labels[i] for i in sorted_),
+    )
+
+
+class Pixel(Inputs):
+    row: Coordinate = 20
+    column: Coordinate = 30
+    sample: Annotated[int, Field(ge=0, le=999)] = 0
+    rgb: Annotated[list[Byte], THREE] | None = Field(None, description="From one's own picture.")
+
+
+def pixel(sheet: Sheet, given: Pixel, album: Album) -> None:
+    cats = np.flatnonzero(album.descent.train.labels)
+    sheet.stage["picture"] = number = int(cats[given.sample % len(cats)])
+    first = worked.feature_index(given.row, given.column, 0)
+    rgb = np.array(given.rgb or album.picture(number)[first : first + 3], np.uint8)
+    sheet.line("size", "", rf"n_x = {SIDE} \cdot {SIDE} \cdot 3 = {N_X}")
+    for channel, value in enumerate(model.features(rgb[None]).flat):
+        place = worked.index_tex(given.row, given.column, channel)
+        tex = rf"x_{{{first + channel}}} = {rgb[channel]} / 255 {result(value)}"
+        label = N_("**{channel} = {byte}**, index ${place}$")
+        name = "RGB"[channel]
+        sheet.line(name, label, tex, channel=name, byte=rgb[channel], place=place)
+
+
+class Example(Inputs):
+    i: Number = 2
+
+
+def _window(sheet: Sheet, album: Album, i: int, *, wrong: bool = False) -> None:
+    first = (i - 1) // WINDOW * WINDOW
+    column = album.scrambled if wrong else album.picture
+    sheet.stage |= {"chosen": i, "wrong": wrong, "m": album.descent.m, "n_x": N_X}
+    sheet.stage["columns"] = [
+        {"i": n + 1, "y": int(album.descent.Y[n]), "bytes": column(n)[:WINDOW].tolist()}
+        for n in range(first, first + WINDOW)
+    ]
+
+
+def examples(sheet: Sheet, given: Example, album: Album) -> None:
+    i, descent = given.i, album.descent
+    _window(sheet, album, i)
+    x = model.features(album.picture(i - 1)[None])
+    tex = rf"x^{{({i})}} = [{listed(x[:3, 0])} \sep \ldots]"
+    sheet.line("x", N_("The features of example {i}"), tex, i=i)
+    sheet.line("y", N_("Its label"), f"y^{{({i})}} = {int(descent.Y[i - 1])}")
+    sheet.line("m", N_("Examples in the training set"), f"m = {descent.m}")
+
+
+class Reshape(Inputs):
+    i: Number = 1
+    wrong: Label = 0
+
+
+def columns(sheet: Sheet, given: Reshape, album: Album) -> None:
+    _window(sheet, album, given.i, wrong=bool(given.wrong))
+    column = (album.scrambled if given.wrong else album.picture)(given.i - 1)
+    label = N_("Column {i} begins, before dividing by 255")
+    sheet.line("bytes", label, rf"{listed(column[:WINDOW].tolist())} \sep \ldots", i=given.i)
+    if given.wrong:
+        said = N_("The shape is right, but each column mixes scraps of all the pictures.")
+    else:
+        said = N_("Each column is one whole picture, and its label stands below it.")
+    sheet.say("verdict", said)

@@ -1,0 +1,78 @@
+"""Markdown and TeX as HTML and MathML, with each language's decimal sign."""
+
+import re
+from functools import cache, lru_cache
+
+from markdown_it import MarkdownIt
+from math_core import LatexToMathML
+from mdit_py_plugins.container import container_plugin
+from mdit_py_plugins.deflist import deflist_plugin
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+
+_RELATIONS, _SIGNS = ("=", r"\approx", ":=", r"\to"), ("+", "-")
+_INLINE = re.compile(r'<span class="math inline">(.*?)</span>([.,:;?!)]*)')
+
+
+@cache
+def _converter(language: str) -> LatexToMathML:
+    macros = {name: rf"\mathit{{{name}}}" for name in ("dw", "db", "dz")}
+    # Where the comma is the decimal sign, a semicolon separates numbers.
+    macros |= {"sep": r";\," if language == "ru" else r",\,", "T": r"\mathrm{T}"}
+    return LatexToMathML(macros=macros)
+
+
+def decimal_sign(text: str, language: str) -> str:
+    return re.sub(r"(?<=\d)\.(?=\d)", ",", text) if language == "ru" else text
+
+
+@lru_cache(maxsize=4096)
+def mathml(tex: str, language: str) -> str:
+    markup = _converter(language).convert_with_local_state(tex, displaystyle=False)
+    return re.sub("<mn>[^<]*", lambda number: decimal_sign(number[0], language), markup)
+
+
+def _split(tex: str, before: tuple[str, ...]) -> list[str]:
+    """Cut before these operators wherever they stand between spaces, outside all brackets."""
+    pieces, depth = [""], 0
+    for word in tex.split():
+        if word in before and not depth and pieces[-1] not in ("", "{} "):
+            pieces.append("{} ")
+        pieces[-1] += word + " "
+        depth += sum(map(word.count, ("{", "(", "[", r"\begin")))
+        depth -= sum(map(word.count, ("}", ")", "]", r"\end")))
+    return pieces
+
+
+def formula(tex: str, language: str) -> str:
+    """A formula on its own line, in pieces that can wrap on a phone."""
+    sides = (
+        "".join(mathml(piece, language) for piece in _split(side, _SIGNS))
+        for side in _split(tex, _RELATIONS)
+    )
+    return f'<span class="formula">{"".join(f"<span>{side}</span>" for side in sides)}</span>'
+
+
+@cache
+def _markdown(language: str) -> MarkdownIt:
+    def render(tex: str, options: dict[str, bool]) -> str:
+        return (formula if options["display_mode"] else mathml)(tex, language)
+
+    parser = MarkdownIt("commonmark", {"html": False}).use(deflist_plugin)
+    parser.use(dollarmath_plugin, renderer=render, allow_labels=False)
+    for name in ("lab", "real"):
+        parser.use(container_plugin, name)
+    return parser
+
+
+def _keep_punctuation(html: str) -> str:
+    """A comma must not wrap away from the formula before it."""
+    return _INLINE.sub(r'<span class="inline-formula">\1\2</span>', html)
+
+
+def block(text: str, language: str) -> str:
+    return _keep_punctuation(_markdown(language).render(text))
+
+
+@lru_cache(maxsize=1024)
+def inline(text: str, language: str) -> str:
+    return _keep_punctuation(_markdown(language).renderInline(text))
