@@ -1,5 +1,7 @@
 """Every translatable text in the source. `python -m tests.messages` lists the untranslated ones."""
 
+import io
+from contextlib import redirect_stderr
 from pathlib import Path
 
 from babel.messages.extract import extract_from_file
@@ -18,12 +20,16 @@ SOURCES = [
 def used_messages():
     """Each text, with a file that uses it."""
     options = {"silent": "false", "parse_template_string": True, "jsx": False}
-    return {
-        message: path.relative_to(ROOT)
-        for folder, pattern, method, keywords in SOURCES
-        for path in sorted((ROOT / folder).rglob(pattern))
-        for _, message, *_ in extract_from_file(method, path, dict.fromkeys(keywords), (), options)
-    }
+    # Babel complains of f-strings among an error's values, which are not messages.
+    with redirect_stderr(io.StringIO()):
+        return {
+            message: path.relative_to(ROOT)
+            for folder, pattern, method, keywords in SOURCES
+            for path in sorted((ROOT / folder).rglob(pattern))
+            for _, message, *_ in extract_from_file(
+                method, path, dict.fromkeys(keywords), (), options
+            )
+        }
 
 
 if __name__ == "__main__":

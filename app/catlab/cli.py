@@ -29,6 +29,7 @@ from catlab.store.datasets import CLASSIC
 from catlab.store.home import Home
 
 QUIET_SECONDS = 0.5  # work shorter than this shows no progress bar
+SKIPPED_LISTED = 100
 PATH = click.Path(path_type=Path, readable=False)
 
 
@@ -120,8 +121,10 @@ def _load(data: str | Path, positive: str | None) -> Dataset:
 
 
 def _describe(dataset: Dataset) -> None:
-    for skipped in dataset.skipped:
+    for skipped in dataset.skipped[:SKIPPED_LISTED]:
         _complain(f"Skipped {skipped.file}: {skipped.reason}")
+    if (more := len(dataset.skipped) - SKIPPED_LISTED) > 0:
+        _complain(f"Skipped {more} more; catlab train --json lists them all.")
     click.echo(f"Classes: y = 1 is {dataset.classes[1]}, y = 0 is {dataset.classes[0]}")
     click.echo(f"Pictures: {len(dataset.train)} for training, {len(dataset.test)} for testing")
 

@@ -10,24 +10,23 @@ from catlab.core.examples import Bytes
 from catlab.core.history import History
 from catlab.core.model import Array
 
-
-def _trail(history: History, count: int) -> tuple[list[int], Array, Array]:
-    """Steps across the run with their w (k, n_x) and b (k,). Large datasets get fewer."""
-    steps, states = history.samples(count if history.descent.m <= 1000 else count // 4)
-    return steps, *history.descent.space.expand(states)
+TRAIL_POINTS = 240
 
 
 def weight_trail(history: History, features: slice) -> tuple[list[int], Array]:
     """How a few weights moved: steps, and one row of values for each weight."""
-    steps, w, _ = _trail(history, 160)
-    return steps, w[:, features].T
+    steps, states = history.samples(TRAIL_POINTS)
+    n_x = history.descent.train.pixels.shape[1]
+    pickers = np.eye(features.stop - features.start, n_x, features.start)
+    return steps, history.descent.space.probe(states, pickers)[0].T
 
 
 @np.errstate(over="ignore")
 def prediction_trail(history: History, picture: Bytes) -> tuple[list[int], Array]:
     """How ŷ of one picture moved."""
-    steps, w, b = _trail(history, 160)
-    return steps, model.sigmoid(w @ model.features(picture[None])[:, 0] + b)
+    steps, states = history.samples(TRAIL_POINTS)
+    sums, b = history.descent.space.probe(states, model.features(picture[None]).T)
+    return steps, model.sigmoid(sums[:, 0] + b)
 
 
 @np.errstate(over="ignore")
@@ -114,7 +113,7 @@ def bowl(history: History, size: int = 41) -> Bowl:
     mixes = mixes * np.where(mixes[:, -1:] < mixes[:, :1], -1, 1)  # the path runs left to right
     axes, path = (mixes / lengths[:, None]) @ offsets, mixes * lengths[:, None]
 
-    margins = np.maximum(0.3 * np.ptp(path, axis=1), 0.02 * np.ptp(path[0]))
+    margins = np.maximum([0.3, 0.8] * np.ptp(path, axis=1), 0.05 * np.ptp(path[0]))
     u, v = np.linspace(path.min(axis=1) - margins, path.max(axis=1) + margins, size).T
     z0, zu, zv = (descent.z(state) for state in (origin, *axes))  # z is linear in the state
     rows = [

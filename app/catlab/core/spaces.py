@@ -57,6 +57,9 @@ class Space(Protocol):
     def expand(self, states: Array) -> tuple[Array, Array]:
         """w (k, n_x) and b (k,) of k states."""
 
+    def probe(self, states: Array, V: Array) -> tuple[Array, Array]:
+        """w·v (k, j) for j vectors V (j, n_x), and b (k,), without spelling out w."""
+
     def squared_norm(self, states: Array, Z: Array) -> Array:
         """‖w‖² (k,) of k states, given their z."""
 
@@ -96,6 +99,9 @@ class WeightSpace:
 
     def expand(self, states: Array) -> tuple[Array, Array]:
         return states[:, :-1], states[:, -1]
+
+    def probe(self, states: Array, V: Array) -> tuple[Array, Array]:
+        return states[:, :-1] @ V.T, states[:, -1]
 
     def squared_norm(self, states: Array, Z: Array) -> Array:
         norm: Array = np.square(states[:, :-1]).sum(axis=1)
@@ -157,6 +163,13 @@ class PictureSpace:
         total = c.sum(axis=1)
         w = products.combine(self.pictures.train, c) - total[:, None] * self.mean + s * self.w0
         return w, total + beta - w @ self.mean
+
+    def probe(self, states: Array, V: Array) -> tuple[Array, Array]:
+        c, s, beta = states[:, : self.m], states[:, -2:-1], states[:, -1]
+        V = np.vstack([V, self.mean])
+        along = products.project(self.pictures.train, V).T - V @ self.mean
+        dots = c @ along + s * (V @ self.w0)
+        return dots[:, :-1], c.sum(axis=1) + beta - dots[:, -1]
 
     def squared_norm(self, states: Array, Z: Array) -> Array:
         c, s, beta = states[:, : self.m], states[:, -2], states[:, -1]

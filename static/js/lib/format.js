@@ -40,8 +40,8 @@ export function fixed(value, decimals = 3) {
 }
 
 /** @param {number} share from 0 to 1 */
-export function percent(share) {
-  return formatted(share, { style: "percent" });
+export function percent(share, decimals = 0) {
+  return formatted(share, { style: "percent", maximumFractionDigits: decimals });
 }
 
 /**

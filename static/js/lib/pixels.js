@@ -1,4 +1,5 @@
 import { reachOf } from "./arrays.js";
+import { find } from "./dom.js";
 
 export const SIDE = 64;
 
@@ -8,6 +9,15 @@ export const SCALE = [
   [255, 255, 255],
   [204, 85, 0],
 ];
+
+/**
+ * The canvas marked `data-picture="name"`.
+ * @param {ParentNode} root
+ * @param {string} name
+ */
+export function tile(root, name) {
+  return find(`[data-picture=${name}]`, root, HTMLCanvasElement);
+}
 
 /**
  * @param {HTMLCanvasElement} canvas

@@ -22,9 +22,13 @@ export function loadPlotly() {
 
 export const CONFIG = { displayModeBar: false, showSendToCloud: false };
 
-/** Colours and sizes from the stylesheet, which projector mode changes. */
-export function theme() {
+/**
+ * Colours and sizes from the stylesheet, which projector mode changes.
+ * @param {Element} [element] whose text size the chart takes
+ */
+export function theme(element) {
   const root = getComputedStyle(document.documentElement);
+  const small = Number.parseFloat(token("small")) * Number.parseFloat(root.fontSize);
   return {
     ink: token("ink"),
     muted: token("muted"),
@@ -33,7 +37,7 @@ export function theme() {
     test: token("test"),
     classes: [token("zero"), token("one")],
     stroke: Number(token("stroke")),
-    text: Number.parseFloat(token("small")) * Number.parseFloat(root.fontSize),
+    text: element ? Number.parseFloat(getComputedStyle(element).fontSize) : small,
     family: root.fontFamily,
   };
 }

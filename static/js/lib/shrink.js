@@ -1,4 +1,4 @@
-import { isHost } from "./dom.js";
+import { act, find, isHost, onFiles } from "./dom.js";
 import { t } from "./i18n.js";
 import { Refusal } from "./notice.js";
 
@@ -50,4 +50,17 @@ export async function pictureForm(file, whole = isHost) {
   const form = new FormData();
   form.append("file", sent, "picture");
   return form;
+}
+
+/**
+ * Wire up the buttons in `root` that choose a picture or open the camera.
+ * @param {HTMLElement} root
+ * @param {(file: File) => unknown} handle
+ */
+export function onPicture(root, handle) {
+  for (const [action, name] of Object.entries({ choose: "picture", camera: "camera" })) {
+    const input = find(`[name=${name}]`, root, HTMLInputElement);
+    act(root, { [action]: () => input.click() });
+    onFiles(input, ([file]) => handle(file));
+  }
 }

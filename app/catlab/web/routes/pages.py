@@ -6,6 +6,7 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import HTMLResponse, JSONResponse, RedirectResponse
 
 from catlab.errors import CatlabError
+from catlab.lesson.checks import CHECKED_CHAPTERS
 from catlab.web.context import HOST_ONLY, Asker, TheLab, find_room
 from catlab.web.language import worded
 from catlab.web.rendering import page
@@ -14,9 +15,8 @@ router = APIRouter(tags=["pages"], default_response_class=HTMLResponse)
 
 
 @router.get("/")
-async def lab_page(request: Request, lab: TheLab, visitor: Asker) -> Response:
-    allowance = lab.runs.allowance(visitor.id)
-    return page(request, "lab.html", allowance=allowance, class_open=bool(lab.rooms.all()))
+async def lab_page(request: Request) -> Response:
+    return page(request, "lab/page.html", checked_chapters=CHECKED_CHAPTERS)
 
 
 @router.get("/datasets", dependencies=HOST_ONLY)

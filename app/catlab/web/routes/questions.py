@@ -11,6 +11,8 @@ from pydantic import Field
 from catlab.core.recipe import check_alpha
 from catlab.data.render import png
 from catlab.errors import ConflictError, InputError
+from catlab.i18n import LANGUAGES
+from catlab.lesson.checks import make_check
 from catlab.live import race
 from catlab.live.poll import Poll
 from catlab.live.protocol import encoded
@@ -41,7 +43,14 @@ class AlphaQuestion(Body):
     alpha: float
 
 
-Question = Annotated[PictureQuestion | AlphaQuestion, Field(discriminator="kind")]
+class CheckQuestion(Body):
+    """A chapter's self-check. Answers count as 0 (wrong) or 1 (right)."""
+
+    kind: Literal["check"]
+    chapter: int
+
+
+Question = Annotated[PictureQuestion | AlphaQuestion | CheckQuestion, Field(discriminator="kind")]
 
 
 def _choice_of(count: int) -> Callable[[str], int]:
@@ -87,10 +96,23 @@ def _about_alpha(question: AlphaQuestion, run: Run) -> Poll:
     )
 
 
+def _about_chapter(question: CheckQuestion) -> Poll:
+    check = make_check(question.chapter, secrets.randbelow(1_000_000))
+    return Poll(
+        "check",
+        {"html": {language: check.question_html(language) for language in LANGUAGES}},
+        {"right": 1, "html": {language: check.solution_html(language) for language in LANGUAGES}},
+        2,
+        lambda text: int(check.is_right(text)),
+    )
+
+
 def _poll(question: Question, run: Run) -> Poll:
     if isinstance(question, PictureQuestion):
         return _about_picture(question, run)
-    return _about_alpha(question, run)
+    if isinstance(question, AlphaQuestion):
+        return _about_alpha(question, run)
+    return _about_chapter(question)
 
 
 @router.put("")

@@ -1,0 +1,72 @@
+import { parseNumber, percent, significant } from "./format.js";
+import { t } from "./i18n.js";
+import { Refusal } from "./notice.js";
+
+/**
+ * @param {number} p
+ * @param {string[]} names of y = 0 and y = 1
+ */
+export function verdictInWords(p, names) {
+  if (p === 0.5) return t("Don’t know");
+  const name = names[Number(p > 0.5)];
+  const sure = Math.max(p, 1 - p);
+  if (sure >= 0.95) return t("Almost surely: {name}", { name });
+  return sure >= 0.7 ? t("Probably: {name}", { name }) : t("Leaning to: {name}", { name });
+}
+
+/** @param {{right: number, total: number}} score */
+export function accuracy({ right, total }) {
+  if (!total) return "—";
+  // 299 of 300 must not read as 100%.
+  return right < total && right / total > 0.99
+    ? percent(Math.min(0.999, right / total), 1)
+    : percent(right / total);
+}
+
+/** @param {{right: number, total: number, baseline: number}} score on the test pictures */
+export function honestScore({ right, total, baseline }) {
+  if (!total) return t("This dataset has no test pictures, so there is no honest score.");
+  return t("Right on {right} of {total} unseen pictures; one fixed answer gets {baseline}.", {
+    right,
+    total,
+    baseline,
+  });
+}
+
+/** @param {[number, number][]} alphas */
+export function alphasInWords(alphas) {
+  const values = alphas.map(([, alpha]) => significant(alpha));
+  return (values.length > 4 ? [values[0], "…", values.at(-1)] : values).join(" → ");
+}
+
+/**
+ * How a run differs from the plain algorithm; empty if it does not.
+ * @param {{loss: string, start: string, center: boolean, shuffle_labels: boolean, l2: number,
+ *   batch: number | null, pictures: number | null}} recipe
+ */
+export function recipeInWords(recipe) {
+  const parts = [
+    recipe.loss === "squared" && t("Squared error"),
+    recipe.start === "random" && t("Random start"),
+    recipe.center && t("Subtract the mean picture"),
+    recipe.shuffle_labels && t("Shuffled labels"),
+    recipe.l2 && `L2 = ${significant(recipe.l2)}`,
+    recipe.batch && `${t("Pictures a step")}: ${recipe.batch}`,
+    recipe.pictures && `${t("Training pictures")}: ${recipe.pictures}`,
+  ];
+  return parts.filter(Boolean).join(" · ");
+}
+
+/**
+ * The number in a field, or a refusal that names the field.
+ * @param {unknown} text
+ * @param {string} name
+ */
+export function numberIn(text, name, whole = false) {
+  const value = parseNumber(String(text));
+  if (value === null) throw new Refusal(t("{name}: type a number.", { name }));
+  if (whole && !Number.isSafeInteger(value)) {
+    throw new Refusal(t("{name}: type a whole number.", { name }));
+  }
+  return value;
+}

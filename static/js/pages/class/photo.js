@@ -1,0 +1,50 @@
+import { bytesOf } from "../../lib/arrays.js";
+import { act, find, show } from "../../lib/dom.js";
+import { fixed } from "../../lib/format.js";
+import { classNames, t } from "../../lib/i18n.js";
+import { notify } from "../../lib/notice.js";
+import { drawPicture, tile } from "../../lib/pixels.js";
+import { onPicture, pictureForm } from "../../lib/shrink.js";
+import { verdictInWords } from "../../lib/wording.js";
+import { api } from "../../net/api.js";
+
+/**
+ * A student's photo: the class model's verdict, and offering it to the wall.
+ * @param {HTMLElement} root
+ * @param {string} room its path
+ */
+export function mountPhoto(root, room) {
+  const offer = find("[data-offer]", root);
+  let photo = new FormData();
+
+  /** @param {FormData} form */
+  async function classify(form) {
+    const { step, z, p, classes, pixels } = await api("POST", `${room}/classify`, form);
+    photo = form;
+    find("[data-result]", root).hidden = false;
+    drawPicture(tile(root, "x"), bytesOf(pixels));
+    show(root, {
+      verdict: verdictInWords(p, classNames(classes)),
+      numbers: t("At step {step}: z = {z}, ŷ = {p}", { step, z: fixed(z, 2), p: fixed(p, 2) }),
+    });
+  }
+
+  onPicture(root, async (file) => {
+    await classify(await pictureForm(file, false));
+    offer.hidden = false;
+  });
+  act(root, {
+    again: () => classify(photo),
+    async offer(button) {
+      photo.set("label", button.dataset.label ?? "");
+      offer.inert = true; // a second tap on slow Wi-Fi must not send it twice
+      try {
+        await api("POST", `${room}/offers`, photo);
+      } finally {
+        offer.inert = false;
+      }
+      offer.hidden = true;
+      notify(t("Sent. It appears on the wall once the teacher approves it."));
+    },
+  });
+}

@@ -1,0 +1,127 @@
+import { act, el, find, isShared, setText, show } from "../../lib/dom.js";
+import { t } from "../../lib/i18n.js";
+import { tabList } from "../../lib/tabs.js";
+import { latestOnly } from "../../lib/timing.js";
+import { api, ignoreRefusal } from "../../net/api.js";
+import { leadClass, openClass } from "../../net/lead.js";
+import { mountAsking } from "./asking.js";
+import { mountBoard } from "./board.js";
+import { mountWall } from "./wall.js";
+
+/** @import {Room} from "../../state/types.js" */
+/**
+ * @typedef {object} Desk what each tab of the class screen works with
+ * @property {HTMLElement} root
+ * @property {import("../../net/session.js").Session} session
+ * @property {import("../../state/focus.js").Focus} focus
+ * @property {(method: Parameters<typeof api>[0], path: string, body?: object) => Promise<any>} send
+ *   a request under the room's path, after which the screen is refreshed
+ */
+
+const [OPEN_POLL_MS, CLOSED_POLL_MS] = [500, 3000];
+
+/**
+ * @param {Desk} desk
+ * @returns {(room: Room) => void}
+ */
+function mountJoining({ root, send }) {
+  const [qr, choice] = [
+    find("img", root, HTMLImageElement),
+    find("select", root, HTMLSelectElement),
+  ];
+  choice.addEventListener("change", () => send("PATCH", "", { address: choice.value }));
+  let shown = "";
+  return (room) => {
+    const { origin, host, protocol } = new URL(room.url);
+    const address = `${protocol === "https:" ? origin : host}/join`;
+    show(root, { address, code: room.code, joined: String(room.joined) });
+    if (shown === JSON.stringify([room.url, room.addresses])) return;
+    shown = JSON.stringify([room.url, room.addresses]);
+    qr.src = `/api/rooms/${room.code}/qr.svg?for=${encodeURIComponent(origin)}`;
+    choice.replaceChildren(
+      ...room.addresses.map(({ url, interface: name }) =>
+        el("option", { value: url, selected: room.url.startsWith(`${url}/`) }, `${url} (${name})`),
+      ),
+    );
+  };
+}
+
+/**
+ * The "Start class" button and the screen that it opens.
+ * @param {Desk["session"]} session
+ * @param {Desk["focus"]} focus
+ * @param {() => void} onClose
+ */
+export function mountClass(session, focus, onClose) {
+  const [button, dialog] = [find("#start-class"), find("#class", document, HTMLDialogElement)];
+  act(dialog, { close: () => dialog.close() });
+  dialog.addEventListener("close", onClose);
+  if (!isShared) return button.addEventListener("click", () => dialog.showModal());
+
+  /** @type {Room | null} */
+  let room = null;
+  let [tab, timer] = ["", 0];
+  /** @type {(name: string) => Desk} */
+  const desk = (name) => ({
+    root: find(`#class-${name}`),
+    session,
+    focus,
+    send: (method, path, body) => api(method, `/rooms/${room?.code}${path}`, body).finally(refresh),
+  });
+  /** @type {Record<string, (room: Room) => unknown>} */
+  const tabs = {
+    join: mountJoining(desk("join")),
+    ask: mountAsking(desk("ask")),
+    wall: mountWall(desk("wall"), () => dialog.close()),
+    board: mountBoard(desk("board")),
+  };
+
+  // The tab's one stream belongs to the run, so the class is polled.
+  const refresh = latestOnly(async () => {
+    clearTimeout(timer);
+    try {
+      room = await openClass();
+      setText(
+        button,
+        room
+          ? t("Class {code}: {count} joined", { code: room.code, count: room.joined })
+          : t("Start class"),
+      );
+      if (!room) dialog.close();
+      else if (dialog.open) await tabs[tab](room);
+    } catch (error) {
+      ignoreRefusal(error);
+    }
+    if (room) timer = setTimeout(refresh, dialog.open ? OPEN_POLL_MS : CLOSED_POLL_MS);
+  });
+  const select = tabList(dialog, (name) => {
+    tab = name;
+    refresh();
+  });
+  select("join");
+
+  button.addEventListener("click", async () => {
+    if (!(await openClass())) {
+      await api("POST", "/rooms", { run: session.run?.id });
+      select("join");
+    }
+    dialog.showModal();
+    refresh();
+  });
+  act(find("header", dialog), {
+    toggle: () => session.toggle(),
+    async end() {
+      if (confirm(t("End the class? Its photos go too, unless you made them a dataset."))) {
+        await desk("join").send("DELETE", "");
+      }
+    },
+  });
+  const showStep = () =>
+    show(find("header", dialog), { step: String(session.shown?.frame.step ?? 0) });
+  session.on("frame", showStep);
+  showStep();
+  session.on(
+    "run",
+    leadClass(() => ({ run: session.run?.id ?? "" })),
+  );
+}

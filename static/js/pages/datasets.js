@@ -1,0 +1,55 @@
+import { el, find } from "../lib/dom.js";
+import { classNames, datasetTitle, t } from "../lib/i18n.js";
+import { api } from "../net/api.js";
+import { shelfItem } from "../views/shelf.js";
+import { offerClassic } from "./classic.js";
+import { mountChoosing } from "./datasets/choosing.js";
+import { Importer, labAddress } from "./datasets/importer.js";
+
+/** @import {Dataset} from "../state/types.js" */
+
+const importer = new Importer();
+
+/** @param {Dataset} dataset */
+async function remove({ id, name }) {
+  /** @type {{dataset: Dataset}[]} */
+  const runs = await api("GET", "/runs");
+  const count = runs.filter(({ dataset }) => dataset.id === id).length;
+  const question = count
+    ? t("Delete “{name}” together with the runs that use it ({count})?", { name, count })
+    : t("Delete “{name}”?", { name });
+  if (confirm(question)) await api("DELETE", `/datasets/${id}?with_runs=${count > 0}`).then(list);
+}
+
+/** @param {Dataset} dataset */
+function item(dataset) {
+  const { id, name, m_train, m_test } = dataset;
+  const [zero, one] = classNames(dataset.classes);
+  const edit = () => importer.edit(dataset);
+  const own = name !== "drawn" && name !== "classic";
+  return shelfItem({
+    title: datasetTitle(name),
+    lines: [
+      `y = 1: ${one} · y = 0: ${zero}`,
+      t("Training pictures: {m_train} · test pictures: {m_test}", { m_train, m_test }),
+    ],
+    href: labAddress(name),
+    cover: `/api/datasets/${id}/cover.png`,
+    extras: [el("button", { type: "button", click: edit }, t("Edit a copy"))],
+    ...(own && {
+      rename: (renamed) => api("PATCH", `/datasets/${id}`, { name: renamed }).then(list),
+      remove: () => remove(dataset),
+    }),
+  });
+}
+
+async function list() {
+  /** @type {Dataset[]} */
+  const datasets = await api("GET", "/datasets");
+  importer.taken = new Set(["classic", ...datasets.map(({ name }) => name)]);
+  find("[data-list=datasets]").replaceChildren(...datasets.map(item));
+  offerClassic(datasets, list);
+}
+
+mountChoosing(importer);
+list();

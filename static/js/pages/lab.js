@@ -1,0 +1,96 @@
+import { floatsOf } from "../lib/arrays.js";
+import { find, isHost, setText } from "../lib/dom.js";
+import { t } from "../lib/i18n.js";
+import { loadPlotly } from "../lib/plotly.js";
+import { onNextPaint } from "../lib/timing.js";
+import { numberIn } from "../lib/wording.js";
+import { api } from "../net/api.js";
+import { Session } from "../net/session.js";
+import { Focus } from "../state/focus.js";
+import { Controls } from "../views/controls.js";
+import { CostChart } from "../views/cost.js";
+import { Heatmaps } from "../views/heatmaps.js";
+import { showReadouts, troubleWith } from "../views/readouts.js";
+import { SigmoidChart } from "../views/sigmoid.js";
+import { offerClassic } from "./classic.js";
+import { openFromAddress } from "./lab/address.js";
+import { bindKeys } from "./lab/keys.js";
+import { Screen } from "./lab/screen.js";
+import { mountTools } from "./lab/tools.js";
+import { yourPicture } from "./lab/your-picture.js";
+
+const session = new Session();
+const focus = new Focus();
+const screen = new Screen();
+const openTool = mountTools(session, focus, screen);
+const drawYours = yourPicture(session, focus);
+
+const controls = new Controls(find("#controls"), {
+  buttons: {
+    toggle: () => session.toggle(),
+    back: () => session.back(),
+    forward: () => session.forward(),
+    reset: () => session.control("reset"),
+    projector: () => screen.project(false),
+  },
+  seek: session.seek,
+  fields: {
+    alpha: async (text) => session.change({ alpha: numberIn(text, "α") }),
+    steps: async (text) => session.change({ steps: numberIn(text, t("Steps"), true) }),
+    speed: (text) => session.change({ speed: text === "auto" || text === "max" ? text : +text }),
+    dataset: (dataset) => session.start({ ...session.run?.recipe, dataset }),
+  },
+});
+
+const cost = new CostChart(find("#cost"), session.seek);
+const sigmoid = new SigmoidChart(find("#sigmoid"), (example, open) => {
+  focus.set({ example });
+  if (open) openTool("example");
+});
+const [weights, gradient] = ["#weights", "#gradient"].map(
+  (panel) =>
+    new Heatmaps(find(panel), (pixel, open) => {
+      focus.set({ pixel });
+      if (open) openTool("weight");
+    }),
+);
+
+const paint = onNextPaint(() => {
+  const lost = session.link === "lost" ? t("No connection. Trying again…") : "";
+  const trouble =
+    lost || (session.shown ? troubleWith(session.shown.run, session.shown.frame) : "");
+  setText(find("#alert"), trouble);
+  find("#alert").hidden = !trouble;
+  if (!session.shown) return;
+
+  const started = performance.now();
+  const { run, frame } = session.shown;
+  controls.update(run, frame);
+  showReadouts(find("#panels"), run, frame);
+  const yours = drawYours(run, frame);
+  // Numbers do not wait for Plotly, and the class screen covers the charts.
+  if (!("Plotly" in globalThis) || document.querySelector("dialog.classroom[open]")) return;
+  cost.draw(frame);
+  sigmoid.draw(run, frame, yours);
+  weights.draw(floatsOf(frame.w), focus.pixel);
+  gradient.draw(floatsOf(frame.dw), focus.pixel);
+  performance.clearMeasures("frame");
+  performance.measure("frame", { start: started }); // for the browser's profiler and benchmarks
+});
+
+async function listDatasets() {
+  const datasets = await api("GET", "/datasets");
+  controls.listDatasets(datasets);
+  if (isHost) offerClassic(datasets, () => session.start({ dataset: "classic" }));
+}
+
+session.on("frame", paint);
+session.on("link", paint);
+session.on("run", listDatasets);
+focus.onChange(paint);
+bindKeys(session, screen);
+// Parsing Plotly blocks the page, so the first requests go out before it.
+openFromAddress(session).then(async () => {
+  if (isHost) (await import("./class/teacher.js")).mountClass(session, focus, paint);
+});
+loadPlotly().then(paint);

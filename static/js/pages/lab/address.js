@@ -1,0 +1,133 @@
+// The address holds the run's settings, and the tab remembers which run they became.
+
+import { findAll } from "../../lib/dom.js";
+import { t } from "../../lib/i18n.js";
+import { recall, remember } from "../../lib/memory.js";
+import { notify, Refusal } from "../../lib/notice.js";
+import { sleep } from "../../lib/timing.js";
+import { api } from "../../net/api.js";
+import { openClass } from "../../net/lead.js";
+import { EXPERIMENTS, readSettings, settingsOf, writeSettings } from "../../state/settings.js";
+
+/** @import {Session, Shown} from "../../net/session.js" */
+
+const ABOUT_THE_SCREEN = ["lang", "tool", "panel", "projector"];
+
+/** @param {Shown} shown */
+export function settingsShown({ run, frame }) {
+  return settingsOf(run.dataset.name, run.recipe, frame.alphas, frame.steps);
+}
+
+/** @param {URLSearchParams} query */
+function replaceQuery(query) {
+  history.replaceState(null, "", `?${query}`);
+  for (const link of findAll(".languages a")) {
+    link.setAttribute(
+      "href",
+      `?${new URLSearchParams({ ...Object.fromEntries(query), lang: link.lang })}`,
+    );
+  }
+}
+
+/**
+ * @param {string} name
+ * @param {string | null} value null takes it out
+ */
+export function setInAddress(name, value) {
+  const query = new URLSearchParams(location.search);
+  if (query.get(name) === value) return;
+  if (value === null) query.delete(name);
+  else query.set(name, value);
+  replaceQuery(query);
+}
+
+/**
+ * @param {Session} session
+ * @param {string} name
+ * @param {import("../../state/settings.js").Settings} settings
+ */
+export function startExperiment(session, name, settings) {
+  const experiment = EXPERIMENTS.get(name);
+  if (!experiment) throw new Refusal(t("There is no experiment named “{name}”.", { name }));
+  return session.open(async () => {
+    const run = await api("POST", "/runs", { ...settings, ...experiment.settings });
+    if (!experiment.times) return run;
+    const alpha = Number((run.safe_alpha * experiment.times).toPrecision(2));
+    return api("PATCH", `/runs/${run.id}`, { alpha });
+  });
+}
+
+/**
+ * @param {Session} session
+ * @param {URLSearchParams} query
+ */
+async function openAsAsked(session, query) {
+  const [kept, experiment] = [query.get("run"), query.get("experiment")];
+  if (kept) {
+    const path = `/runs/${encodeURIComponent(kept)}`;
+    return session.open(async () => {
+      const { reached } = await api("GET", path);
+      return api("POST", `${path}/control`, { action: "seek", step: reached });
+    });
+  }
+  const settings = readSettings(query);
+  if (experiment) return startExperiment(session, experiment, settings);
+
+  const [asked, last] = [String(writeSettings(settings)), recall("run")];
+  const same = last && (!asked || asked === last.settings) ? last.id : null;
+  const resumed = same ?? (asked ? null : (await openClass())?.run);
+  if (resumed) {
+    try {
+      return await session.open(() => api("GET", `/runs/${resumed}`));
+    } catch (error) {
+      if (!(error instanceof Refusal && error.status === 404)) throw error;
+    }
+  }
+  return session.start(settings);
+}
+
+/**
+ * Open the run that the address asks for, and keep the address in step from then on.
+ * @param {Session} session
+ */
+export async function openFromAddress(session) {
+  let written = "";
+  session.on("frame", () => {
+    if (!session.shown) return;
+    const query = writeSettings(settingsShown(session.shown));
+    const run = { id: session.shown.run.id, settings: String(query) };
+    if (written === JSON.stringify(run)) return;
+    written = JSON.stringify(run);
+    remember("run", run);
+    for (const [name, value] of new URLSearchParams(location.search)) {
+      if (ABOUT_THE_SCREEN.includes(name)) query.set(name, value);
+    }
+    replaceQuery(query);
+  });
+  session.on("link", () => {
+    if (session.link !== "gone") return;
+    if (session.shown?.frame.reached) notify(t("That run is gone, so here is a new one like it."));
+    openSomething(session, () => session.start(session.shown ? settingsShown(session.shown) : {}));
+  });
+  await openSomething(session, () => openAsAsked(session, new URLSearchParams(location.search)));
+}
+
+/**
+ * The lab never stays empty: a refused run gives way to the default one.
+ * @param {Session} session
+ * @param {() => Promise<void>} open
+ */
+async function openSomething(session, open) {
+  let attempt = open;
+  while (true) {
+    try {
+      return await attempt();
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      notify(error.message);
+      const passing = error.status === 0 || error.status === 429;
+      if (passing || attempt !== open) await sleep(3000);
+      if (!passing) attempt = () => session.start({});
+    }
+  }
+}

@@ -1,0 +1,60 @@
+/**
+ * The keyboard, and a presenter's clicker, which sends PageUp, PageDown and B or a full stop.
+ * @param {import("../../net/session.js").Session} session
+ * @param {import("./screen.js").Screen} screen
+ */
+export function bindKeys(session, screen) {
+  const toggle = () => session.toggle();
+  const back = () => session.back();
+  const forward = () => session.forward();
+
+  /** @type {Record<string, () => unknown>} by physical key, so that a Russian layout works too */
+  const always = {
+    Space: toggle,
+    ArrowLeft: back,
+    ArrowRight: forward,
+    KeyP: () => screen.project(!screen.projecting),
+    Escape: () => (screen.expanded ? screen.expand(null) : screen.project(false)),
+    ...Object.fromEntries(
+      screen.panels.map(({ id }, i) => [`Digit${i + 1}`, () => screen.toggle(id)]),
+    ),
+  };
+  /** @type {Record<string, () => unknown>} */
+  const projecting = {
+    PageUp: back,
+    PageDown: forward,
+    KeyB: toggle,
+    Period: toggle,
+    KeyR: () => session.control("reset"),
+    KeyC: () => document.getElementById("start-class")?.click(),
+  };
+
+  let working = false;
+  // A clicked button keeps the focus, but Space must go on meaning play.
+  let clicked = /** @type {Element | null} */ (null);
+  document.addEventListener("pointerdown", ({ target }) => {
+    clicked = target instanceof Element ? target.closest("button, select") : null;
+  });
+  document.addEventListener("keydown", async (event) => {
+    const { target, code } = event;
+    if (code === "Tab") clicked = null;
+    if (event.ctrlKey || event.metaKey || event.altKey || !(target instanceof Element)) return;
+    const action = always[code] ?? (screen.projecting ? projecting[code] : undefined);
+    const taken =
+      target.matches("input:not([type=range], [type=checkbox])") ||
+      (code === "Space" &&
+        target !== clicked &&
+        target.matches("button, select, [type=checkbox]")) ||
+      (code.startsWith("Arrow") && target.closest("[data-own-keys], [type=range], select")) ||
+      (code === "Escape" && target.closest("dialog"));
+    if (!action || taken || !session.run) return;
+    event.preventDefault();
+    if (event.repeat && (working || action === toggle)) return;
+    working = true;
+    try {
+      await action();
+    } finally {
+      working = false;
+    }
+  });
+}

@@ -1,0 +1,97 @@
+import { find } from "../../lib/dom.js";
+import { loadPlotly } from "../../lib/plotly.js";
+import { tabList } from "../../lib/tabs.js";
+import { latestOnly } from "../../lib/timing.js";
+import { ignoreRefusal } from "../../net/api.js";
+import { setInAddress } from "./address.js";
+
+/**
+ * @typedef {object} Bench what a tool works with
+ * @property {HTMLElement} root
+ * @property {import("../../net/session.js").Session} session
+ * @property {import("../../state/focus.js").Focus} focus
+ * @property {() => void} refresh asks for an update
+ * @property {(example: number) => void} inspect opens a picture of the dataset
+ */
+/** @typedef {(shown: import("../../net/session.js").Shown) => unknown} Update */
+
+const REST_MS = 250;
+
+/** @type {Record<string, () => Promise<{mount: (bench: Bench) => Update}>>} */
+const TOOLS = {
+  whatif: () => import("./tools/whatif.js"),
+  weight: () => import("./tools/weight.js"),
+  example: () => import("./tools/example.js"),
+  gallery: () => import("./tools/gallery.js"),
+  compare: () => import("./tools/compare.js"),
+  bowl: () => import("./tools/bowl.js"),
+  fool: () => import("./tools/fool.js"),
+  save: () => import("./tools/save.js"),
+};
+
+/**
+ * The instruments under the first screen. Only the one in view loads and keeps up with the run.
+ * @param {Bench["session"]} session
+ * @param {Bench["focus"]} focus
+ * @param {import("./screen.js").Screen} screen
+ * @returns {(name: string) => void} scrolls to a tool
+ */
+export function mountTools(session, focus, screen) {
+  const section = find("#tools");
+  /** @type {Map<string, Promise<Update>>} */
+  const mounted = new Map();
+  let current = "";
+  let inView = false;
+
+  /** @param {number} example */
+  function inspect(example) {
+    focus.set({ example });
+    open("example");
+  }
+
+  const updateCurrent = latestOnly(async () => {
+    const [update] = await Promise.all([mounted.get(current), loadPlotly()]);
+    try {
+      if (session.shown) await update?.(session.shown);
+    } catch (error) {
+      ignoreRefusal(error);
+    }
+  }, REST_MS);
+
+  function refresh() {
+    if (inView) updateCurrent();
+  }
+
+  const select = tabList(section, (name) => {
+    if (current) setInAddress("tool", name);
+    current = name;
+    const bench = { root: find(`#tool-${name}`), session, focus, refresh, inspect };
+    if (!mounted.has(name))
+      mounted.set(
+        name,
+        TOOLS[name]().then(({ mount }) => mount(bench)),
+      );
+    refresh();
+  });
+
+  /** @param {string} name */
+  function open(name) {
+    screen.expand(null);
+    screen.project(false);
+    select(name);
+    section.scrollIntoView();
+    find("[aria-selected=true]", section).focus({ preventScroll: true });
+  }
+
+  new IntersectionObserver((entries) => {
+    inView = entries.at(-1)?.isIntersecting ?? false;
+    refresh();
+  }).observe(section);
+  session.on("frame", refresh);
+  focus.onChange(refresh);
+
+  const asked = new URLSearchParams(location.search).get("tool");
+  select(asked ?? "");
+  if (asked) section.scrollIntoView();
+  return open;
+}

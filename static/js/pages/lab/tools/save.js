@@ -1,0 +1,37 @@
+import { act, find, findAll, isHost, onFiles } from "../../../lib/dom.js";
+import { t } from "../../../lib/i18n.js";
+import { notify } from "../../../lib/notice.js";
+import { api } from "../../../net/api.js";
+import { writeSettings } from "../../../state/settings.js";
+import { settingsShown } from "../address.js";
+
+/**
+ * @param {import("../tools.js").Bench} bench
+ * @returns {import("../tools.js").Update}
+ */
+export function mount({ root, session }) {
+  const link = find("[name=link]", root, HTMLInputElement);
+  link.addEventListener("focus", () => link.select());
+
+  if (isHost) {
+    const chooser = find("[name=model]", root, HTMLInputElement);
+    act(root, { load: () => chooser.click() });
+    onFiles(chooser, async ([file]) => {
+      const form = new FormData();
+      form.append("file", file.slice(0, 1_000_001)); // enough for the server to see it is too large
+      await session.open(() => api("POST", "/runs/from-model", form));
+      scrollTo(0, 0);
+      notify(t("The model is loaded: it is step 0 of this run."));
+    });
+  }
+
+  return (shown) => {
+    for (const download of findAll("[data-file]", root)) {
+      download.setAttribute("href", `/api/runs/${shown.run.id}/${download.dataset.file}`);
+    }
+    const address = shown.run.loaded
+      ? t("A link cannot hold a loaded model: send its file.")
+      : `${location.origin}/?${writeSettings(settingsShown(shown))}`;
+    if (link.value !== address) link.value = address;
+  };
+}

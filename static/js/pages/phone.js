@@ -1,0 +1,122 @@
+import { act, find, onSubmit, setText, show } from "../lib/dom.js";
+import { language, t } from "../lib/i18n.js";
+import { recall, remember } from "../lib/memory.js";
+import { notify } from "../lib/notice.js";
+import { onNextPaint } from "../lib/timing.js";
+import { numberIn } from "../lib/wording.js";
+import { api } from "../net/api.js";
+import { follow } from "../net/stream.js";
+import { PhoneCharts } from "../views/phone-charts.js";
+import { QuestionView } from "../views/question.js";
+import { mountPhoto } from "./class/photo.js";
+
+/** @import {LightFrame, Question} from "../state/types.js" */
+
+const main = find("main");
+const room = `/rooms/${main.dataset.code}`;
+const charts = new PhoneCharts(find("#live"));
+const questionView = new QuestionView(find(".question"), answer);
+
+/** @type {string | null} the student's own run; null while following the teacher */
+let branch = null;
+/** @type {LightFrame | null} */
+let frame = null;
+/** @type {{chapter: number | null, question: Question | null}} */
+let lesson = { chapter: null, question: null };
+let teacherStep = recall("teacher-step") ?? 0;
+let unfollow = () => {};
+
+const paint = onNextPaint(() => {
+  if (!frame) return;
+  const started = performance.now();
+  charts.showFrame(frame);
+  const play = find(".play");
+  play.toggleAttribute("data-playing", frame.status === "playing");
+  play.toggleAttribute("disabled", frame.status === "finished" || frame.status === "overflowed");
+  play.setAttribute("aria-label", frame.status === "playing" ? t("Pause") : t("Play"));
+  performance.clearMeasures("frame");
+  performance.measure("frame", { start: started });
+});
+
+/** @param {string} text */
+async function answer(text) {
+  const id = lesson.question?.id;
+  await api("POST", `${room}/answers`, { question: id, answer: text });
+  remember("answer", { id, text });
+  showLesson();
+}
+
+function showLesson() {
+  const { question } = lesson;
+  const chapter = branch ? null : lesson.chapter;
+  const [reader, card] = [find("iframe"), find("#question")];
+  const address = chapter ? `/lesson/${chapter}?embedded&lang=${language}` : "about:blank";
+  if ((reader.getAttribute("src") ?? "about:blank") !== address)
+    reader.setAttribute("src", address);
+  [reader.hidden, find("#live").hidden, card.hidden] = [!chapter, Boolean(chapter), !question];
+  if (!question) return;
+  const mine = recall("answer");
+  questionView.show(question, mine?.id === question.id ? mine.text : null);
+  if (card.dataset.id !== question.id) card.scrollIntoView();
+  card.dataset.id = question.id;
+}
+
+function end() {
+  unfollow();
+  setText(find("h1"), t("The class has ended. Thank you!"));
+  for (const part of [...main.children].slice(1)) part.toggleAttribute("hidden", true);
+  find("[data-do=return]").hidden = true;
+}
+
+/** @param {string | null} run the student's own, or null for the teacher's */
+function watch(run) {
+  branch = run;
+  remember(room, run);
+  find("#branch").hidden = find("[data-do=return]").hidden = !run;
+  unfollow();
+  unfollow = follow(
+    run ? `/runs/${run}` : room,
+    run ? "?light=true" : "",
+    {
+      frame(/** @type {LightFrame} */ message) {
+        frame = message;
+        if (!run) teacherStep = message.step;
+        paint();
+      },
+      charts: (message) => charts.showCharts(message),
+      room(message) {
+        if (JSON.stringify(message) === JSON.stringify(lesson)) return;
+        lesson = message;
+        showLesson();
+      },
+      ended: end,
+    },
+    (link) => {
+      if (link === "gone") return run ? watch(null) : end();
+      const live = run ? t("Your own run") : t("Following the teacher");
+      show(main, { link: link === "live" ? live : t("No connection. Trying again…") });
+    },
+  );
+  showLesson();
+}
+
+onSubmit(find("#own", main, HTMLFormElement), async (fields) => {
+  const alpha = numberIn(fields.get("alpha"), "α");
+  const step = fields.has("onward") ? teacherStep : 0;
+  watch((await api("POST", `${room}/branches`, { alpha, step })).id);
+  remember("teacher-step", teacherStep);
+  scrollTo(0, 0);
+});
+act(main, {
+  return: () => watch(null),
+  toggle: () =>
+    api("POST", `/runs/${branch}/control`, {
+      action: frame?.status === "playing" ? "pause" : "play",
+    }),
+  async post() {
+    await api("POST", `${room}/board`, { run: branch });
+    notify(t("Your curve is on the class board."));
+  },
+});
+mountPhoto(find("#photo"), room);
+watch(recall(room));

@@ -1,0 +1,61 @@
+import { significant } from "../lib/format.js";
+import { t } from "../lib/i18n.js";
+import { line, Plot } from "../lib/plot.js";
+
+/**
+ * @typedef {{u: number[], v: number[], cost: number[][], steps: number[], path: number[][],
+ *   held: number}} Bowl
+ */
+
+// Distances along these directions would mean nothing to a reader.
+const BARE = { zeroline: false, showticklabels: false, ticks: "" };
+
+/** Contours of J on a slice, with the run's path over them. */
+export class BowlChart extends Plot {
+  /**
+   * @param {Bowl} bowl
+   * @param {number} step the one to mark
+   */
+  plot({ u, v, cost, steps, path: [x, y] }, step) {
+    // The walls are far higher than the floor, so levels are evenly spaced in log J.
+    const z = cost.map((row) => row.map((J) => Math.log10(Math.min(1e30, Math.max(J, 1e-6)))));
+    const [low, high] = [Math.min(...z.flat()), Math.max(...z.flat())];
+    const ticks = [0.02, 0.25, 0.5, 0.75, 0.98].map((share) => low + share * (high - low));
+    const next = steps.findIndex((sampled) => sampled >= step);
+    const now = next < 0 ? steps.length - 1 : next;
+    this.show((look) => ({
+      traces: [
+        {
+          type: "contour",
+          x: u,
+          y: v,
+          z,
+          ncontours: 18,
+          colorscale: [
+            [0, "#fffef5"],
+            [1, "#5fa391"],
+          ],
+          line: { color: "#ffffff", width: 1 },
+          colorbar: {
+            title: { text: "J" },
+            thickness: 12,
+            tickvals: ticks,
+            ticktext: ticks.map((tick) => significant(10 ** tick, 2)),
+          },
+        },
+        line(x, y, look.ink, look.stroke),
+        {
+          type: "scatter",
+          mode: "markers+text",
+          x: [x[0], x[now]],
+          y: [y[0], y[now]],
+          text: [t("start"), now ? `${t("step")} ${steps[now]}` : ""],
+          textposition: ["bottom center", "bottom center"],
+          marker: { size: 13, color: [look.ink, look.test], line: { color: "#fff", width: 2 } },
+        },
+      ],
+      x: { title: t("the path’s main direction"), range: [u[0], u[u.length - 1]], ...BARE },
+      y: { title: t("its second direction"), range: [v[0], v[v.length - 1]], ...BARE },
+    }));
+  }
+}

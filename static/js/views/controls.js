@@ -1,0 +1,130 @@
+import { act, el, find, findAll, show } from "../lib/dom.js";
+import { significant, typed } from "../lib/format.js";
+import { datasetTitle, t } from "../lib/i18n.js";
+
+/** @import {Dataset, Frame, Run} from "../state/types.js" */
+
+/** The round values that the α slider stops at. */
+const ALPHAS = [-5, -4, -3, -2, -1]
+  .flatMap((power) => [1, 2, 3, 5, 7].map((digit) => Number(`${digit}e${power}`)))
+  .concat(1);
+
+/**
+ * Where a value lies along the slider, in stops, between them too.
+ * @param {number} alpha
+ */
+function stopOf(alpha) {
+  const above = ALPHAS.findIndex((stop) => stop >= alpha);
+  if (above <= 0) return above === 0 ? 0 : ALPHAS.length - 1;
+  return above - Math.log(ALPHAS[above] / alpha) / Math.log(ALPHAS[above] / ALPHAS[above - 1]);
+}
+
+/**
+ * @typedef {object} Commands
+ * @property {Record<string, () => unknown>} buttons by their `data-do`
+ * @property {(step: number) => unknown} seek
+ * @property {Record<"alpha" | "steps" | "speed" | "dataset", (text: string) => Promise<unknown>>} fields
+ */
+
+export class Controls {
+  /** Fields that the user is changing, which frames must leave alone. */
+  #busy = new Set();
+  #refresh = () => {};
+
+  /**
+   * @param {HTMLElement} root
+   * @param {Commands} commands
+   */
+  constructor(root, { buttons, seek, fields }) {
+    this.root = root;
+    this.timeline = find("[name=timeline]", root, HTMLInputElement);
+    this.slider = find("[name=alpha-slider]", root, HTMLInputElement);
+    this.alpha = find("[name=alpha]", root, HTMLInputElement);
+    this.steps = find("[name=steps]", root, HTMLInputElement);
+    this.speed = find("[name=speed]", root, HTMLSelectElement);
+    this.dataset = find("[name=dataset]", root, HTMLSelectElement);
+    this.slider.max = String(ALPHAS.length - 1);
+    act(root, buttons);
+
+    this.#edit(this.timeline, async () => seek(this.timeline.valueAsNumber));
+    this.timeline.addEventListener("input", () => seek(this.timeline.valueAsNumber));
+    this.#edit(this.slider, () => fields.alpha(this.alpha.value), this.alpha);
+    this.slider.addEventListener("input", () => {
+      this.alpha.value = typed(ALPHAS[this.slider.valueAsNumber]);
+    });
+    for (const name of /** @type {const} */ (["alpha", "steps", "speed", "dataset"])) {
+      this.#edit(this[name], () => fields[name](this[name].value));
+    }
+  }
+
+  /**
+   * @param {HTMLElement} field
+   * @param {() => Promise<unknown>} commit
+   * @param {HTMLElement} [twin] a field that shows the same value
+   */
+  #edit(field, commit, twin = field) {
+    let edits = 0;
+    const release = () => {
+      this.#busy.delete(field);
+      this.#busy.delete(twin);
+    };
+    field.addEventListener("input", () => {
+      edits++;
+      this.#busy.add(field).add(twin);
+    });
+    field.addEventListener("blur", release);
+    field.addEventListener("change", async () => {
+      const edit = edits;
+      try {
+        await commit();
+        if (edit === edits) release();
+      } catch (error) {
+        release();
+        this.#refresh(); // a refused value gives way to the real one
+        throw error;
+      }
+    });
+  }
+
+  /** @param {Dataset[]} datasets */
+  listDatasets(datasets) {
+    const options = datasets.map(({ name }) => el("option", { value: name }, datasetTitle(name)));
+    this.dataset.replaceChildren(...options);
+    this.#refresh();
+  }
+
+  /**
+   * @param {Run} run
+   * @param {Frame} frame
+   */
+  update(run, frame) {
+    this.#refresh = () => this.update(run, frame);
+    this.root.inert = false;
+    /** @type {(field: HTMLInputElement | HTMLSelectElement, value: string | number) => void} */
+    const set = (field, value) => {
+      if (!this.#busy.has(field) && field.value !== String(value)) field.value = String(value);
+    };
+    this.timeline.max = String(frame.reached);
+    set(this.timeline, frame.step);
+    set(this.steps, frame.steps);
+    set(this.alpha, typed(frame.alpha));
+    set(this.slider, Math.round(stopOf(frame.alpha)));
+    set(this.speed, frame.speed);
+    set(this.dataset, run.dataset.name);
+    this.slider.setAttribute("aria-valuetext", this.alpha.value);
+
+    const at = stopOf(run.safe_alpha) / (ALPHAS.length - 1);
+    find("#threshold", this.root).style.setProperty("--at", String(at));
+    const formula = run.recipe.l2 ? "2/(L+λ)" : "2/L";
+    show(this.root, {
+      step: String(frame.step),
+      threshold: `${formula} = ${significant(run.safe_alpha, 2)}`,
+    });
+    const playing = frame.status === "playing";
+    const label = frame.status === "finished" ? t("Train some more") : t("Play");
+    for (const button of findAll(".play")) {
+      button.toggleAttribute("data-playing", playing);
+      button.setAttribute("aria-label", playing ? t("Pause") : label);
+    }
+  }
+}

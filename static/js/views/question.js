@@ -1,0 +1,112 @@
+import { el, find, onSubmit, show } from "../lib/dom.js";
+import { fixed, significant } from "../lib/format.js";
+import { classNames, language, t } from "../lib/i18n.js";
+import { roundUp, Sketch } from "../lib/sketch.js";
+import { verdictInWords } from "../lib/wording.js";
+
+/** @import {Question} from "../state/types.js" */
+
+/**
+ * The title, and the choices by their numbers.
+ * @param {Question} question
+ * @returns {[string, string[]]}
+ */
+function wordsOf({ kind, prompt }) {
+  if (kind === "picture") return [t("What is in this picture?"), classNames(prompt.classes ?? [])];
+  if (kind === "check") return [t("Work it out"), [t("Wrong answers"), t("Right answers")]];
+  return [
+    t("What will J do with α = {alpha}?", { alpha: significant(prompt.alpha ?? 0) }),
+    [t("Fall at every step"), t("Zigzag"), t("Spike to more than twice its start")],
+  ];
+}
+
+/** Formulas need the maths font, which only this kind of question is worth loading. */
+function loadMathStyles() {
+  const href = new URL("../../css/lesson-math.css", import.meta.url).href;
+  if (!document.querySelector(`link[href="${href}"]`)) {
+    document.head.append(el("link", { rel: "stylesheet", href }));
+  }
+}
+
+/** The teacher's question, on the projector or, with `onAnswer`, on a phone. */
+export class QuestionView {
+  /**
+   * @param {HTMLElement} root
+   * @param {(answer: string) => unknown} [onAnswer]
+   */
+  constructor(root, onAnswer) {
+    this.root = root;
+    this.onAnswer = onAnswer;
+    this.form = find("form", root, HTMLFormElement);
+    this.sketch = new Sketch(find("canvas", root));
+    onSubmit(this.form, (fields) => onAnswer?.(String(fields.get("answer"))));
+  }
+
+  /**
+   * @param {Question} question
+   * @param {string | null} [mine] what this device answered
+   */
+  show(question, mine = null) {
+    const { kind, prompt, counts, outcome } = question;
+    const [title, choices] = wordsOf(question);
+    const image = find("img", this.root, HTMLImageElement);
+    image.hidden = !prompt.picture;
+    if (prompt.picture) image.src = `data:image/png;base64,${prompt.picture}`;
+    if (kind === "check") loadMathStyles();
+    // This markup is the lesson's own, made by the server from numbers that it drew itself.
+    find("[data-html=prompt]", this.root).innerHTML = prompt.html?.[language] ?? "";
+    find("[data-html=outcome]", this.root).innerHTML = outcome?.html?.[language] ?? "";
+    this.form.hidden = kind !== "check" || !this.onAnswer || Boolean(counts);
+    if (mine === null) this.form.reset();
+
+    const rows = choices.map((text, i) => this.#choice(question, text, i, mine));
+    if (kind !== "alpha") rows.reverse();
+    find(".choices", this.root).replaceChildren(...(kind === "check" && !counts ? [] : rows));
+
+    const notes = [];
+    if (mine !== null) {
+      const answer = kind === "check" ? mine : choices[Number(mine)];
+      notes.push(t("Your answer: {answer}.", { answer }));
+    }
+    if (outcome?.p !== undefined) {
+      const verdict = verdictInWords(outcome.p, choices);
+      notes.push(t("The model: ŷ = {p}. {verdict}.", { p: fixed(outcome.p), verdict }));
+    }
+    show(this.root, { title, outcome: notes.join(" ") });
+
+    const J = outcome?.curve;
+    this.sketch.element.hidden = !J;
+    if (!J) return;
+    this.sketch.show((look) => ({
+      x: [0, Math.max(1, J.length - 1)],
+      y: [0, roundUp(Math.max(...J))],
+      lines: [{ x: [...J.keys()], y: J, color: look.ink }],
+    }));
+  }
+
+  /**
+   * @param {Question} question
+   * @param {string} text
+   * @param {number} number
+   * @param {string | null} mine
+   */
+  #choice({ counts, outcome }, text, number, mine) {
+    if (counts) {
+      const right = outcome?.right === number;
+      const share = (100 * counts[number]) / (counts.reduce((sum, count) => sum + count) || 1);
+      return el(
+        "div",
+        { class: right ? "right" : "", style: `--share: ${share}%` },
+        el("span", {}, right ? `✓ ${text}` : text),
+        el("b", {}, String(counts[number])),
+      );
+    }
+    if (!this.onAnswer) return el("div", {}, text);
+    const click = () => this.onAnswer?.(String(number));
+    return el(
+      "button",
+      { type: "button", "aria-pressed": String(mine === String(number)), click },
+      text,
+    );
+  }
+}
