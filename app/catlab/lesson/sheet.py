@@ -30,8 +30,8 @@ class Sheet:
 
     def plain(self, value: float, decimals: int = 3) -> str:
         """A number for a label, where there is no TeX."""
-        text = num(round(value, decimals), decimals).replace("-", "−")
-        return markup.decimal_sign(re.sub(r" \\cdot 10\^\{(.*)\}", r"e\1", text), self.language)
+        text = f"{round(value, decimals) + 0.0:.{decimals}f}".rstrip("0").rstrip(".")
+        return markup.decimal_sign(text.replace("-", "−"), self.language)
 
     def phase(self, number: int) -> None:
         """What follows is lit when the reader steps to this phase."""

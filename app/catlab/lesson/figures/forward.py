@@ -20,9 +20,9 @@ MOST_EXAMPLES = 8
 
 
 class TwoExamples(Inputs):
-    first: Annotated[list[Feature], THREE] = [0.5, 0.3, 0.9]
-    second: Annotated[list[Feature], THREE] = [1.0, 0.2, 0.4]
-    y: Annotated[list[Label], Field(min_length=2, max_length=2)] = [1, 0]
+    first: Annotated[list[Feature], THREE] = Field([0.5, 0.3, 0.9])
+    second: Annotated[list[Feature], THREE] = Field([1.0, 0.2, 0.4])
+    y: Annotated[list[Label], Field(min_length=2, max_length=2)] = Field([1, 0])
 
 
 def stack(sheet: Sheet, given: TwoExamples) -> None:
@@ -33,8 +33,8 @@ def stack(sheet: Sheet, given: TwoExamples) -> None:
 
 
 class Neuron(Inputs):
-    x: Annotated[list[Feature], THREE] = [0.5, 0.3, 0.9]
-    w: Annotated[list[Signed], THREE] = [1.2, -0.4, 2.0]
+    x: Annotated[list[Feature], THREE] = Field([0.5, 0.3, 0.9])
+    w: Annotated[list[Signed], THREE] = Field([1.2, -0.4, 2.0])
     b: Signed = -0.9
 
 
@@ -101,20 +101,25 @@ def loss(sheet: Sheet, given: Guess) -> None:
 
 
 class Guesses(Inputs):
-    p: Annotated[list[Probability], Field(min_length=1, max_length=MOST_EXAMPLES)] = [0.7] * 3
-    y: Annotated[list[Label], Field(min_length=1, max_length=MOST_EXAMPLES)] = [1, 0, 1]
+    p: Annotated[list[Probability], Field(min_length=1, max_length=MOST_EXAMPLES)] = Field(
+        [0.7] * 3
+    )
+    y: Annotated[list[Label], Field(min_length=1, max_length=MOST_EXAMPLES)] = Field([1, 0, 1])
 
 
 def cost(sheet: Sheet, given: Guesses) -> None:
     if len(given.p) != len(given.y):
         raise InputError("Each prediction needs one label.")
     L, J = worked.cost(sheet, given.p, given.y)
-    places, Y = np.arange(1, len(L) + 1), np.array(given.y)
+    places, labels = np.arange(1, len(L) + 1), np.array(given.y)
     ends = [0.4, len(L) + 0.6]
     sheet.chart(
         N_("Each example's loss, and their mean"),
         axis(sheet.words(N_("example")), ends[0], ends[1], whole=True),
         axis("L", 0, max(1.5, 1.15 * L.max())),
-        *(mark("bar", places[Y == y], L[Y == y], class_tone(y), f"y = {num(y)}") for y in (1, 0)),
+        *(
+            mark("bar", places[labels == y], L[labels == y], class_tone(y), f"y = {num(y)}")
+            for y in (1, 0)
+        ),
         mark("dashed", ends, [J, J], label=f"J = {sheet.plain(J)}"),
     )

@@ -83,6 +83,7 @@ class Drop(Inputs):
 
 
 def landscapes(sheet: Sheet, given: Drop) -> None:
+    heights = []
     for loss, alpha in RATES.items():
         path = roll(loss, (given.w, given.b), alpha, given.steps)
         J, least = cost_at(loss, np.array([path[-1], bottom(loss)]))
@@ -95,6 +96,7 @@ def landscapes(sheet: Sheet, given: Drop) -> None:
         tex = rf"(w \sep b) \approx ({listed(path[-1])}) \to J {result(J, 4)}"
         sheet.line(loss, label, tex, loss=sheet.words(TITLES[loss]), alpha=num(alpha))
         shown = path[np.unique(np.geomspace(1, len(path), 70).round().astype(int)) - 1]
+        heights.append(cost_at(loss, shown).round(4).tolist())
         sheet.chart(
             TITLES[loss],
             W_AXIS,
@@ -102,6 +104,7 @@ def landscapes(sheet: Sheet, given: Drop) -> None:
             _lowest_point(sheet, loss),
             mark("trail", shown[:, 0], shown[:, 1], label=sheet.words(N_("the ball's path"))),
         )
+    sheet.stage["heights"] = heights
 
 
 class Bend(Inputs):

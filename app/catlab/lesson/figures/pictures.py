@@ -25,7 +25,7 @@ Number = Annotated[int, Field(ge=1, le=200)]  # both built-in sets have this man
 
 class Sorting(Inputs):
     deal: Annotated[int, Field(ge=0, le=999)] = 0
-    guesses: Annotated[list[Label | None], Field(max_length=HAND)] = []
+    guesses: Annotated[list[Label | None], Field(max_length=HAND)] = Field([])
 
 
 def sorting(sheet: Sheet, given: Sorting, album: Album) -> None:

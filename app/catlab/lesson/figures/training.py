@@ -86,7 +86,7 @@ def loop(sheet: Sheet, given: Turn, album: Album) -> None:
         sheet.phase(phase)
         shaped = f"{sheet.words(label)} $({listed(shape)})$" if shape else label
         sheet.line(key, shaped, tex)
-    sheet.stage = {"w": _signed(view.w), "dw": _signed(view.dw)}
+    sheet.stage = {"y": int(table.y[0]), "w": _signed(view.w), "dw": _signed(view.dw)}
 
 
 class Exam(RealRate):

@@ -1,0 +1,34 @@
+import { act, find, findAll } from "../lib/dom.js";
+import { leadClass } from "../net/lead.js";
+import { startCheck } from "./lesson/check.js";
+import { EXTRAS } from "./lesson/extras.js";
+import { Figure } from "./lesson/figure.js";
+import { startPresenting } from "./lesson/presenting.js";
+import { record, showProgress } from "./lesson/progress.js";
+
+const glossary = find("#glossary", document, HTMLDialogElement);
+act(document.body, { glossary: () => glossary.showModal() });
+glossary.addEventListener("click", (event) => event.target === glossary && glossary.close());
+
+/** @param {number} chapter */
+function startChapter(chapter) {
+  const figures = findAll("[data-figure]").map((root) => new Figure(root));
+  for (const figure of figures) {
+    EXTRAS[figure.name]?.(figure);
+    figure.open();
+  }
+  const check = document.getElementById("check");
+  if (check) startCheck(check, chapter);
+  // A chapter without a self-check is done once its end has been seen.
+  new IntersectionObserver(([{ isIntersecting }]) => {
+    if (isIntersecting) record(chapter, check ? { read: true } : { read: true, done: true });
+  }).observe(find(".closing"));
+  if (!document.body.classList.contains("embedded")) {
+    startPresenting(chapter, figures);
+    leadClass(() => ({ chapter }));
+  }
+}
+
+showProgress();
+const { chapter } = find("main").dataset;
+if (chapter) startChapter(Number(chapter));

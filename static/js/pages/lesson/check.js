@@ -1,0 +1,55 @@
+import { act, el, find, onSubmit, setText } from "../../lib/dom.js";
+import { t } from "../../lib/i18n.js";
+import { Refusal } from "../../lib/notice.js";
+import { api } from "../../net/api.js";
+import { progress, record } from "./progress.js";
+
+/**
+ * @param {HTMLElement} root
+ * @param {number} chapter
+ */
+export function startCheck(root, chapter) {
+  const answer = find("[name=answer]", root, HTMLInputElement);
+  const marked = find(".marked", root);
+  let address = "";
+
+  /** @param {() => Promise<void>} request its refusal goes beside the field */
+  async function attempt(request) {
+    let problem = "";
+    marked.replaceChildren();
+    try {
+      await request();
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      problem = error.message;
+    }
+    setText(find(".problem", root), problem);
+    answer.setAttribute("aria-invalid", String(Boolean(problem)));
+  }
+
+  async function ask() {
+    const next = `/lesson/checks/${chapter}/${Math.floor(Math.random() * 2 ** 32)}`;
+    find(".question", root).innerHTML = (await api("GET", next)).question;
+    address = next;
+    answer.value = "";
+  }
+
+  async function mark() {
+    if (!address) return ask();
+    const { right, slip, solution } = await api("POST", address, { answer: answer.value });
+    const verdict = right ? `✓ ${t("That is right.")}` : `✗ ${t("Not quite.")}`;
+    marked.dataset.right = String(right);
+    marked.innerHTML = slip + solution;
+    marked.prepend(el("p", { class: "verdict" }, verdict));
+    if (right) record(chapter, { done: true });
+  }
+
+  onSubmit(find("form", root, HTMLFormElement), () => attempt(mark));
+  act(root, { fresh: () => attempt(ask) });
+  attempt(ask);
+
+  const summary = find("textarea", root, HTMLTextAreaElement);
+  summary.value = progress()[chapter]?.summary ?? "";
+  summary.addEventListener("input", () => record(chapter, { summary: summary.value }));
+  addEventListener("beforeprint", () => find("details", root).setAttribute("open", ""));
+}
