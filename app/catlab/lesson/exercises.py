@@ -84,7 +84,7 @@ def _shape(rng: Random, sheet: Sheet) -> Exercise:
     return Exercise(
         N_(
             "The matrix $X$ holds {m} colour pictures, each {side} by {side} pixels. "
-            "How many rows has it?"
+            "How many rows does it have?"
         ),
         {"m": m, "side": side},
         rows,

@@ -26,8 +26,9 @@ def decimal_sign(text: str, language: str) -> str:
 
 
 @lru_cache(maxsize=4096)
-def mathml(tex: str, language: str) -> str:
-    markup = _converter(language).convert_with_local_state(tex, displaystyle=False)
+def mathml(tex: str, language: str, *, large: bool = False) -> str:
+    markup = _converter(language).convert_with_local_state(tex, displaystyle=large)
+    markup = markup.replace(' display="block"', ' displaystyle="true"')
     return re.sub("<mn>[^<]*", lambda number: decimal_sign(number[0], language), markup)
 
 
@@ -46,7 +47,7 @@ def _split(tex: str, before: tuple[str, ...]) -> list[str]:
 def formula(tex: str, language: str) -> str:
     """A formula on its own line, in pieces that can wrap on a phone."""
     sides = (
-        "".join(mathml(piece, language) for piece in _split(side, _SIGNS))
+        "".join(mathml(piece, language, large=True) for piece in _split(side, _SIGNS))
         for side in _split(tex, _RELATIONS)
     )
     return f'<span class="formula">{"".join(f"<span>{side}</span>" for side in sides)}</span>'

@@ -106,7 +106,7 @@ def toy_graph(sheet: Sheet, a: float, b: float, c: float) -> dict[str, float]:
     A, B, C = (term(given(value)) for value in (a, b, c))
 
     def slope(name: str) -> str:
-        return rf"\frac{{dJ}}{{d{name}}}"
+        return f"dJ/d{name}"
 
     lines = [
         (0, "u", N_("Forward: compute each value"), rf"u = bc = {B} \cdot {C}"),

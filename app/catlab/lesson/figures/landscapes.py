@@ -23,7 +23,7 @@ Y = np.array([[1.0, 0, 1, 1, 1, 1, 1, 0]])
 RATES = {"squared": 1.0, "cross-entropy": 0.3}
 TITLES = {"squared": N_("Squared error"), "cross-entropy": N_("Cross-entropy")}
 GOOD_START = (-2.0, 0.0)
-W_AXIS, B_AXIS = axis("w", -4, 4), axis("b", -4, 5)
+W_AXIS, B_AXIS = axis("w", -3, 5), axis("b", -4, 5)
 FULL_ROLL = 5000
 AT_REST = 5e-7  # a slope this small no longer moves the third decimal
 Weight = Annotated[float, Field(ge=W_AXIS["low"], le=W_AXIS["high"])]
@@ -105,6 +105,8 @@ def landscapes(sheet: Sheet, given: Drop) -> None:
             mark("trail", shown[:, 0], shown[:, 1], label=sheet.words(N_("the ball's path"))),
         )
     sheet.stage["heights"] = heights
+    sheet.say("x", f"$x = [{listed(X.flat)}]$")
+    sheet.say("y", f"$y = [{listed(Y.flat)}]$")
 
 
 class Bend(Inputs):

@@ -116,7 +116,7 @@ def report(sheet: Sheet, given: Exam, album: Album) -> None:
         (step, sheet.plain(costs[0, step], 6)) for step in MILESTONES if step <= given.steps
     ]
     train, test = map(sheet.words, names)
-    marks = _curve("dashed", costs[1], "test", test), _curve("line", costs[0], "ink", train)
+    marks = _curve("thin", costs[1], "test", test), _curve("line", costs[0], "ink", train)
     _cost_chart(sheet, costs, *marks)
 
 

@@ -2,6 +2,8 @@ import { el, setText } from "../../lib/dom.js";
 import { significant } from "../../lib/format.js";
 import { t } from "../../lib/i18n.js";
 
+const ROLL_MS = 2000;
+
 /**
  * @typedef {{kind: string, tone: string, label: string, points: number[][]}} Mark
  * @typedef {{label: string, low: number, high: number, whole: boolean}} Axis
@@ -66,6 +68,18 @@ function spot(className, [x, y], label = "") {
   return el("span", { class: `spot ${className}`, style: `left:${x}%;top:${y}%` }, text);
 }
 
+/** @param {number[][]} path */
+function rollingBall(path) {
+  const ball = spot("dot ball tone-ink", path[path.length - 1]);
+  if (ball && !matchMedia("(prefers-reduced-motion: reduce)").matches) {
+    /** @param {number} at */
+    const inside = (at) => `${Math.min(Math.max(at, 0), 100)}%`;
+    const frames = path.map(([x, y]) => ({ left: inside(x), top: inside(y) }));
+    ball.animate(frames, ROLL_MS);
+  }
+  return ball;
+}
+
 /** Draws curves, bars and points. Text is HTML, so it keeps its size on any screen. */
 export class ChartView {
   /** Lies under the marks, for a picture of the ground. */
@@ -128,7 +142,7 @@ export class ChartView {
       else shapes.append(shape(mark, points, 60 / (x.high - x.low)));
       if (mark.kind === "trail") {
         texts.push(...points.slice(0, 25).map((at) => spot("footprint", at)));
-        texts.push(spot("dot ball tone-ink", points[points.length - 1]));
+        texts.push(rollingBall(points));
       }
     }
     this.#marks.replaceChildren(shapes, ...texts);

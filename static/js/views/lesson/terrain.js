@@ -66,8 +66,14 @@ export async function drawContours(root, terrain, loss) {
 export async function drawRelief(root, terrain, loss, trail, heights) {
   if (!root.clientWidth) return;
   const { shades, common } = ground(terrain, loss);
-  const { ink } = theme();
-  const surface = { ...common, type: "surface", z: terrain.costs[loss], surfacecolor: shades };
+  const { ink, action } = theme();
+  const surface = {
+    ...common,
+    type: "surface",
+    z: terrain.costs[loss],
+    surfacecolor: shades,
+    contours: { z: { show: true, color: action, start: 0, end: 8, size: loss ? 0.3 : 0.015 } },
+  };
   const ball = {
     type: "scatter3d",
     x: trail.map(([w]) => w),
@@ -82,8 +88,8 @@ export async function drawRelief(root, terrain, loss, trail, heights) {
     xaxis: axis("w"),
     yaxis: axis("b"),
     zaxis: axis("J"),
-    aspectratio: { x: 1.2, y: 1.2, z: 0.7 },
-    camera: { eye: { x: 0.45, y: 1.6, z: 0.95 }, center: { x: 0, y: 0, z: -0.25 } },
+    aspectratio: { x: 1.5, y: 1, z: 0.7 },
+    camera: { eye: { x: 0.6, y: 1.75, z: 0.8 }, center: { x: 0, y: 0, z: -0.3 } },
   };
   const view = { ...layout(root), scene, hovermode: false, uirevision: 1 };
   await Plotly.react(root, [surface, ball], view, { ...CONFIG, scrollZoom: false });
