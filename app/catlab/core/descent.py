@@ -1,7 +1,6 @@
 """Gradient descent: the one loop behind every run, option and interface."""
 
 import math
-from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -13,6 +12,7 @@ from catlab.core.examples import Examples
 from catlab.core.model import Array
 from catlab.core.problem import BATCH_STREAM, LABEL_STREAM, Problem
 from catlab.core.recipe import Recipe
+from catlab.core.spaces import Space
 
 LOSSES = {
     "cross-entropy": (model.loss, model.loss_slope),
@@ -20,16 +20,33 @@ LOSSES = {
 }
 
 
-@dataclass(frozen=True, eq=False)
 class View:
-    """One step, spelt out."""
+    """One step, spelt out. w and dw cost a pass over the pictures, so they wait to be asked for."""
 
-    w: Array  # (n_x,)
-    b: float
-    dw: Array  # (n_x,)
-    db: float
-    z: Array  # (m,)
-    test_z: Array  # (m_test,)
+    def __init__(self, space: Space, state: Array, gradient: Array, z: Array) -> None:
+        self._space = space
+        self._states = np.array([state, gradient])
+        self._weights: Array | None = None
+        self.b: float
+        self.db: float
+        self.b, self.db = space.bias(self._states).tolist()
+        self.z = z  # (m,)
+        self.test_z: Array = space.test_z(state[None])[0]  # (m_test,)
+
+    def _expanded(self, row: int) -> Array:
+        # Not cached_property: in Python 3.11 its one lock would make all runs wait for each other.
+        if self._weights is None:
+            self._weights, _ = self._space.expand(self._states)
+        weights: Array = self._weights[row]
+        return weights
+
+    @property
+    def w(self) -> Array:
+        return self._expanded(0)
+
+    @property
+    def dw(self) -> Array:
+        return self._expanded(1)
 
 
 class Descent:
@@ -103,8 +120,7 @@ class Descent:
         gradient = self.recipe.l2 * self.space.without_bias(state)
         z = np.empty(self.m)
         self.space.sweep(state, self.slope, self.Y, -self.shares(step), z, gradient)
-        (w, dw), (b, db) = self.space.expand(np.array([state, gradient]))
-        return View(w, float(b), dw, float(db), z, self.space.test_z(state[None])[0])
+        return View(self.space, state, gradient, z)
 
     def z(self, state: Array) -> Array:
         """z (m,) of the training pictures."""

@@ -18,15 +18,15 @@ def weight_trail(history: History, features: slice) -> tuple[list[int], Array]:
     steps, states = history.samples(TRAIL_POINTS)
     n_x = history.descent.train.pixels.shape[1]
     pickers = np.eye(features.stop - features.start, n_x, features.start)
-    return steps, history.descent.space.probe(states, pickers)[0].T
+    return steps, history.descent.space.probe(states, pickers).T
 
 
 @np.errstate(over="ignore")
 def prediction_trail(history: History, picture: Bytes) -> tuple[list[int], Array]:
     """How ŷ of one picture moved."""
     steps, states = history.samples(TRAIL_POINTS)
-    sums, b = history.descent.space.probe(states, model.features(picture[None]).T)
-    return steps, model.sigmoid(sums[:, 0] + b)
+    space, x = history.descent.space, model.features(picture[None])
+    return steps, model.sigmoid(space.probe(states, x.T)[:, 0] + space.bias(states))
 
 
 @np.errstate(over="ignore")

@@ -54,11 +54,14 @@ class Space(Protocol):
     def without_bias(self, state: Array) -> Array:
         """The state with the same w and no bias: the direction in which L2 shrinks."""
 
+    def bias(self, states: Array) -> Array:
+        """b (k,) of k states."""
+
     def expand(self, states: Array) -> tuple[Array, Array]:
         """w (k, n_x) and b (k,) of k states."""
 
-    def probe(self, states: Array, V: Array) -> tuple[Array, Array]:
-        """w·v (k, j) for j vectors V (j, n_x), and b (k,), without spelling out w."""
+    def probe(self, states: Array, V: Array) -> Array:
+        """w·v (k, j) for j vectors V (j, n_x), without spelling out w."""
 
     def squared_norm(self, states: Array, Z: Array) -> Array:
         """‖w‖² (k,) of k states, given their z."""
@@ -97,11 +100,14 @@ class WeightSpace:
     def without_bias(self, state: Array) -> Array:
         return np.append(state[:-1], -state[:-1] @ self.mean)
 
-    def expand(self, states: Array) -> tuple[Array, Array]:
-        return states[:, :-1], states[:, -1]
+    def bias(self, states: Array) -> Array:
+        return states[:, -1]
 
-    def probe(self, states: Array, V: Array) -> tuple[Array, Array]:
-        return states[:, :-1] @ V.T, states[:, -1]
+    def expand(self, states: Array) -> tuple[Array, Array]:
+        return states[:, :-1], self.bias(states)
+
+    def probe(self, states: Array, V: Array) -> Array:
+        return states[:, :-1] @ V.T
 
     def squared_norm(self, states: Array, Z: Array) -> Array:
         norm: Array = np.square(states[:, :-1]).sum(axis=1)
@@ -126,6 +132,17 @@ class PictureSpace:
         self.start: Array = np.zeros(products.padded(self.m + 2))
         self.start[-2:] = 1, b0 + w0 @ self.mean
         self.matrix = self._z_matrix(pictures.train, pictures.gram)
+        self._to_bias = np.zeros_like(self.start)
+        self._to_bias[: self.m] = self._to_bias[-1] = 1
+        if center:
+            self._to_bias -= self._along(self.mean[None])[0]
+
+    def _along(self, V: Array) -> Array:
+        """For each vector v, the row that turns a state into w·v."""
+        rows = np.zeros((len(V), len(self.start)))
+        rows[:, : self.m] = products.project(self.pictures.train, V) - (V @ self.mean)[:, None]
+        rows[:, -2] = V @ self.w0
+        return rows
 
     def _z_matrix(self, pixels: Bytes, gram: NDArray[np.int32]) -> Array:
         """The matrix that turns a state into z: its columns are XᵀX + 1, Xᵀw₀ and 1."""
@@ -158,18 +175,16 @@ class PictureSpace:
     def without_bias(self, state: Array) -> Array:
         return np.append(state[:-1], -state[: self.m].sum())
 
-    def expand(self, states: Array) -> tuple[Array, Array]:
-        c, s, beta = states[:, : self.m], states[:, -2:-1], states[:, -1]
-        total = c.sum(axis=1)
-        w = products.combine(self.pictures.train, c) - total[:, None] * self.mean + s * self.w0
-        return w, total + beta - w @ self.mean
+    def bias(self, states: Array) -> Array:
+        return states @ self._to_bias
 
-    def probe(self, states: Array, V: Array) -> tuple[Array, Array]:
-        c, s, beta = states[:, : self.m], states[:, -2:-1], states[:, -1]
-        V = np.vstack([V, self.mean])
-        along = products.project(self.pictures.train, V).T - V @ self.mean
-        dots = c @ along + s * (V @ self.w0)
-        return dots[:, :-1], c.sum(axis=1) + beta - dots[:, -1]
+    def expand(self, states: Array) -> tuple[Array, Array]:
+        c, s = states[:, : self.m], states[:, -2:-1]
+        w = products.combine(self.pictures.train, c) - c.sum(axis=1, keepdims=True) * self.mean
+        return w + s * self.w0, self.bias(states)
+
+    def probe(self, states: Array, V: Array) -> Array:
+        return states @ self._along(V).T
 
     def squared_norm(self, states: Array, Z: Array) -> Array:
         c, s, beta = states[:, : self.m], states[:, -2], states[:, -1]

@@ -16,7 +16,7 @@ T = TypeVar("T")
 
 
 class Lane:
-    """Worker threads with a bounded queue. `rest` idles a thread for that share of each job."""
+    """Worker threads with a bounded queue. `rest` idles after a job, that many times as long."""
 
     def __init__(self, threads: int, queue: int, rest: float = 0) -> None:
         self._pool = ThreadPoolExecutor(threads, thread_name_prefix="lane")
@@ -29,12 +29,11 @@ class Lane:
             if not self._rest:
                 return work(*args, **kwargs)
             time.sleep(max(0, self._rested_at - time.monotonic()))
-            started = time.monotonic()
+            started = time.thread_time()
             try:
                 return work(*args, **kwargs)
             finally:
-                now = time.monotonic()
-                self._rested_at = now + self._rest * (now - started)
+                self._rested_at = time.monotonic() + self._rest * (time.thread_time() - started)
 
         if self._free <= 0:
             raise BusyError("The server is busy. Try again in a few seconds.")
@@ -51,6 +50,7 @@ class Lane:
 @dataclass(frozen=True)
 class Allowance:
     clock: Lane  # for runs that play, and their frames
+    charts: Lane  # for phones' charts, which cost far more than a light frame
     requests: Lane  # for work that someone is waiting on
     tick: float  # seconds between a playing run's moves
     burst: float  # seconds of arithmetic that one move may take
@@ -59,6 +59,10 @@ class Allowance:
     steps: int
     picture_bytes: int
     picture_pixels: int
+
+    def close(self) -> None:
+        for lane in (self.clock, self.charts, self.requests):
+            lane.close()
 
 
 GUEST_STEPS = 10_000
@@ -71,8 +75,9 @@ def host_allowance() -> Allowance:
     lane = Lane(threads=6, queue=UNBOUNDED)
     return Allowance(
         clock=lane,
+        charts=lane,
         requests=lane,
-        tick=1 / 30,
+        tick=1 / 25,
         burst=0.025,
         light_gap=0.1,
         charts_gap=1.5,
@@ -83,9 +88,10 @@ def host_allowance() -> Allowance:
 
 
 def guest_allowance() -> Allowance:
-    """All guests together get two resting threads, so a crowd slows itself and not the host."""
+    """All guests together get three resting threads, so a crowd slows itself and not the host."""
     return Allowance(
         clock=Lane(threads=1, queue=UNBOUNDED, rest=1.5),
+        charts=Lane(threads=1, queue=UNBOUNDED, rest=1.5),
         requests=Lane(threads=1, queue=400, rest=0.5),
         tick=0.2,
         burst=0.002,

@@ -62,7 +62,6 @@ class Moment:
 
     @property
     def view(self) -> View:
-        # Not cached_property: in Python 3.11 its lock would make the host wait for guests.
         if self._view is None:
             self._view = self.history.descent.view(self._state, self.step)
         return self._view

@@ -220,7 +220,7 @@ class Run:
         return await self.allowance.clock.run(render)
 
     async def _render_charts(self) -> bytes:
-        return await self.allowance.clock.run(
+        return await self.allowance.charts.run(
             lambda: to_json(self.moment.charts(self.id, self.classes))
         )
 

@@ -251,8 +251,8 @@ class Runs:
             run.close()
         for run in self.live():
             await self.keep(run)
-        for lane in (self.host.clock, self.guests.clock, self.guests.requests):
-            lane.close()
+        self.host.close()
+        self.guests.close()
 
 
 def _worth_keeping(run: Run) -> bool:

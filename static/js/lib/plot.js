@@ -1,3 +1,4 @@
+import { el, setText } from "./dom.js";
 import { significant } from "./format.js";
 import { baseLayout, CONFIG } from "./plotly.js";
 import { roundUp } from "./sketch.js";
@@ -13,6 +14,8 @@ import { Surface } from "./surface.js";
 export class Plot extends Surface {
   /** @type {number[][]} */
   #ranges = [];
+  /** Plain text, because Plotly would measure its own titles again on every frame. */
+  #titles = [0, 1].map(() => el("span", { class: "axis-title" }));
 
   get #margin() {
     const { text } = this.look;
@@ -40,7 +43,7 @@ export class Plot extends Surface {
         tickangle: 0,
         ticklabelstandoff: 3,
         ...options,
-        title: { text: options.title, font: { size: look.text } },
+        title: undefined,
       });
       const layout = {
         ...baseLayout(look, this),
@@ -49,6 +52,9 @@ export class Plot extends Surface {
         yaxis: axis(y, this.height / 2.4),
       };
       Plotly.react(this.element, traces, layout, { ...CONFIG, staticPlot: true });
+      if (!this.#titles[0].isConnected) this.element.append(...this.#titles);
+      setText(this.#titles[0], x.title);
+      setText(this.#titles[1], y.title);
     });
   }
 

@@ -18,10 +18,14 @@ export class Sketch extends Surface {
     const { width, height, look } = this;
     const canvas = /** @type {HTMLCanvasElement} */ (this.element);
     const ratio = Math.min(2, devicePixelRatio);
-    [canvas.width, canvas.height] = [width * ratio, height * ratio];
+    const size = [Math.round(width * ratio), Math.round(height * ratio)];
+    if (canvas.width !== size[0] || canvas.height !== size[1]) [canvas.width, canvas.height] = size;
     const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-    pen.scale(ratio, ratio);
-    pen.font = `${look.text}px ${look.family}`;
+    pen.setTransform(ratio, 0, 0, ratio, 0, 0);
+    pen.clearRect(0, 0, width, height);
+    pen.beginPath();
+    pen.setLineDash([]);
+    [pen.lineWidth, pen.font] = [1, `${look.text}px ${look.family}`];
 
     const yLabels = yTicks.map((tick) => significant(tick, 2));
     const left = 7 + Math.max(...yLabels.map((label) => pen.measureText(label).width));

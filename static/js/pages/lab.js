@@ -1,4 +1,4 @@
-import { floatsOf } from "../lib/arrays.js";
+import { floatsOf, weigh } from "../lib/arrays.js";
 import { find, isHost, setText } from "../lib/dom.js";
 import { t } from "../lib/i18n.js";
 import { loadPlotly } from "../lib/plotly.js";
@@ -65,15 +65,18 @@ const paint = onNextPaint(() => {
 
   const started = performance.now();
   const { run, frame } = session.shown;
+  const w = floatsOf(frame.w);
+  // Charts come first: Plotly reads sizes, and would lay the page out again after changed text.
+  // Numbers do not wait for Plotly to load, and the class screen covers the charts.
+  if ("Plotly" in globalThis && !document.querySelector("dialog.classroom[open]")) {
+    weights.draw(w, focus.pixel);
+    gradient.draw(floatsOf(frame.dw), focus.pixel);
+    cost.draw(frame);
+    sigmoid.draw(run, frame, focus.picture && weigh(focus.picture, w).sum + frame.b);
+  }
   controls.update(run, frame);
   showReadouts(find("#panels"), run, frame);
-  const yours = drawYours(run, frame);
-  // Numbers do not wait for Plotly, and the class screen covers the charts.
-  if (!("Plotly" in globalThis) || document.querySelector("dialog.classroom[open]")) return;
-  cost.draw(frame);
-  sigmoid.draw(run, frame, yours);
-  weights.draw(floatsOf(frame.w), focus.pixel);
-  gradient.draw(floatsOf(frame.dw), focus.pixel);
+  drawYours(run, frame);
   performance.clearMeasures("frame");
   performance.measure("frame", { start: started }); // for the browser's profiler and benchmarks
 });
@@ -89,7 +92,6 @@ session.on("link", paint);
 session.on("run", listDatasets);
 focus.onChange(paint);
 bindKeys(session, screen);
-// Parsing Plotly blocks the page, so the first requests go out before it.
 openFromAddress(session).then(async () => {
   if (isHost) (await import("./class/teacher.js")).mountClass(session, focus, paint);
 });

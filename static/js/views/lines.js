@@ -80,7 +80,7 @@ export class Lines extends Plot {
       return {
         traces,
         x: { title: t("step"), range: [0, end * (1 + room)] },
-        y: { title, ...axis, automargin: true },
+        y: { title, ...axis },
       };
     });
   }

@@ -59,7 +59,6 @@ export class PicturePanel {
    * @param {Run} run
    * @param {Frame} frame
    * @param {Uint8Array} pixels
-   * @returns {number} z
    */
   draw(run, frame, pixels) {
     const w = floatsOf(frame.w);
@@ -94,6 +93,5 @@ export class PicturePanel {
       lines: [{ x: ahead ? [...steps, frame.step] : steps, y: [...values, p], color: look.muted }],
       dots: [{ x: frame.step, y: p, color: look.ink, size: 5 }],
     }));
-    return z;
   }
 }

@@ -8,10 +8,11 @@ import { roundUp, sigmoidCurve } from "../lib/sketch.js";
 /** @import {Frame, Run} from "../state/types.js" */
 
 const REACH_PIXELS = 30;
+const TWIN_PIXELS = 7;
 
 /** A dot for each picture, and a peek at the one pointed to. */
 export class SigmoidChart {
-  /** @type {{run: Run, z: Float32Array, yours: number | null} | null} */
+  /** @type {{run: Run, z: Float32Array, yours: number | null, playing: boolean} | null} */
   #data = null;
   /** @type {number | null} the dot that was clicked, which stays when the pointer leaves */
   #picked = null;
@@ -76,8 +77,26 @@ export class SigmoidChart {
    */
   draw(run, frame, yours) {
     if (run.id !== this.#data?.run.id) this.#picked = this.#pointed = null;
-    this.#data = { run, z: floatsOf(frame.z), yours };
+    this.#data = { run, z: floatsOf(frame.z), yours, playing: frame.status === "playing" };
     this.#render();
+  }
+
+  /**
+   * z of the right answers for y = 0 and 1, then of the mistakes, which are thus drawn on top.
+   * Each dot costs Plotly time, so while the run plays those under a twin are left out.
+   * @param {number} reach
+   */
+  #groups(reach) {
+    /** @type {Map<number, number>[]} */
+    const groups = [new Map(), new Map(), new Map(), new Map()];
+    const { run, z = [], playing } = this.#data ?? {};
+    for (const [i, value] of z.entries()) {
+      const y = run?.dots.labels[i] ?? 0;
+      const along = (value / reach) * (this.plot.width / 2) + sigmoid(value) * this.plot.height;
+      const place = playing ? Math.round(along / TWIN_PIXELS) : i;
+      groups[Number(value > 0) === y ? y : y + 2].set(place, value);
+    }
+    return groups.map((group) => [...group.values()]);
   }
 
   #render() {
@@ -86,38 +105,26 @@ export class SigmoidChart {
     const dot = this.#pointed ?? this.#picked;
     const reach = 1.05 * roundUp(Math.max(4, reachOf(z), Math.abs(yours ?? 0)));
     const curve = sigmoidCurve(reach);
-    /** @type {(values: ArrayLike<number>, marker: object) => object} */
-    const dots = (values, marker) => {
-      const x = Array.from(values);
-      return { type: "scatter", mode: "markers", x, y: x.map(sigmoid), marker };
-    };
+    /** @type {(x: number[], marker: object) => object[]} */
+    const dots = (x, marker) =>
+      x.length ? [{ type: "scatter", mode: "markers", x, y: x.map(sigmoid), marker }] : [];
 
     this.plot.show((look) => ({
       traces: [
         line(curve.x, curve.y, look.muted, look.stroke),
-        // Mistakes come last, so that the crowd of right answers does not cover them.
-        ...[false, true].flatMap((wrong) =>
-          [0, 1].map((y) =>
-            dots(
-              z.filter(
-                (value, i) => run.dots.labels[i] === y && (Number(value > 0) !== y) === wrong,
-              ),
-              {
-                color: look.classes[y],
-                symbol: y ? "circle" : "square",
-                size: (y ? 3.8 : 3.3) * look.stroke,
-                line: { color: "#fff", width: 0.6 },
-              },
-            ),
-          ),
+        ...this.#groups(reach).flatMap((group, i) =>
+          dots(group, {
+            color: look.classes[i % 2],
+            symbol: i % 2 ? "circle" : "square",
+            size: (i % 2 ? 3.8 : 3.3) * look.stroke,
+          }),
         ),
-        dots(yours === null ? [] : [yours], {
+        ...dots(yours === null ? [] : [yours], {
           symbol: "star",
           size: 8 * look.stroke,
           color: look.ink,
-          line: { color: "#fff", width: 1.5 },
         }),
-        dots(dot === null ? [] : [z[dot]], {
+        ...dots(dot === null ? [] : [z[dot]], {
           symbol: "circle-open",
           size: 8 * look.stroke,
           color: look.action,

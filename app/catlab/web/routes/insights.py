@@ -8,13 +8,14 @@ from pydantic import Field
 from typing_extensions import TypedDict
 
 from catlab.core import insights, model
+from catlab.core.descent import View
 from catlab.core.examples import PICTURE_SHAPE, SIDE, Bytes
 from catlab.core.metrics import confusion
 from catlab.core.recipe import check_alpha
 from catlab.data.render import signed_picture
 from catlab.errors import ConflictError, NotFoundError
 from catlab.live import race
-from catlab.live.moment import series
+from catlab.live.moment import Moment, series
 from catlab.live.protocol import Card, Series, Typed, encoded, typed
 from catlab.live.run import Run
 from catlab.web.access import Visitor
@@ -105,6 +106,12 @@ def _pixels(run: Run, visitor: Visitor, picture: int) -> Bytes:
     return found
 
 
+async def _expanded(run: Run, moment: Moment) -> View:
+    """The step's view, with its slow part done off the event loop."""
+    await run.allowance.requests.run(lambda: moment.view.w)
+    return moment.view
+
+
 def _examples(table: insights.Outcomes, rows: list[int], first: int) -> list[Example]:
     return [
         {
@@ -136,7 +143,7 @@ async def inspect_picture(
 ) -> PictureReport:
     """x·w → z → ŷ → L → dz for one picture."""
     pixels, moment = _pixels(run, visitor, picture), await run.moment_at(step)
-    descent, view = run.history.descent, await run.allowance.requests.run(lambda: moment.view)
+    descent, view = run.history.descent, await _expanded(run, moment)
     test = picture >= descent.m
     first = descent.m if test else 0
     (example,) = _examples(insights.outcomes(descent, view, test), [picture - first], first)
@@ -156,7 +163,7 @@ async def inspect_pixel(
 ) -> PixelReport:
     """One pixel's three weights, their update, and the pictures that pull on them most."""
     moment, features = await run.moment_at(step), _features(row, column)
-    descent, view = run.history.descent, await run.allowance.requests.run(lambda: moment.view)
+    descent, view = run.history.descent, await _expanded(run, moment)
     alpha = run.history.record.alpha_at(moment.step)
     pulls = insights.pulls(descent, view.z, moment.step, features)
     strongest = np.argsort(-np.abs(pulls).sum(axis=1), kind="stable")[:STRONGEST_PULLS].tolist()

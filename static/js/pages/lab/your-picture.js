@@ -29,7 +29,7 @@ function samplesOf(run) {
  * Every way of giving the lab a picture.
  * @param {import("../../net/session.js").Session} session
  * @param {import("../../state/focus.js").Focus} focus
- * @returns {(run: Run, frame: Frame) => number | null} draws the panel, and gives z
+ * @returns {(run: Run, frame: Frame) => void} draws the panel
  */
 export function yourPicture(session, focus) {
   const root = find("#picture");
@@ -82,12 +82,12 @@ export function yourPicture(session, focus) {
 
   return (run, frame) => {
     const pixels = focus.picture;
-    if (!pixels) return null;
+    if (!pixels) return;
     if (run.id !== traced.run || pixels !== traced.pixels) panel.trail = null;
     if (run.id !== traced.run || pixels !== traced.pixels || frame.reached !== traced.reached) {
       traced = { run: run.id, reached: frame.reached, pixels };
       fetchTrail();
     }
-    return panel.draw(run, frame, pixels);
+    panel.draw(run, frame, pixels);
   };
 }
