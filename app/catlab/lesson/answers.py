@@ -23,7 +23,7 @@ def read_answer(text: str, *, whole: bool = False) -> Answer:
     plain = "".join(text.split())
     if not plain:
         raise InputError("Type your answer first.")
-    if whole and _THOUSANDS.fullmatch(plain) and not plain.endswith(",000"):
+    if whole and _THOUSANDS.fullmatch(plain):
         plain = plain.replace(",", "")
     digits = plain.removesuffix("%").translate(_SIGNS)
     if len(plain) > MAX_LENGTH or not _NUMBER.fullmatch(digits):

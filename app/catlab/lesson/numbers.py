@@ -3,16 +3,19 @@
 import math
 from collections.abc import Iterable
 
+ROUNDING_NOISE = 1e-14
+
 
 def num(value: float, decimals: int = 3) -> str:
-    """Rounded, without trailing zeros. A small number keeps two digits and never becomes 0."""
-    size = abs(value)
-    if size and not 1e-6 <= size < 1e7:
+    """Rounded, without trailing zeros. A small number keeps two digits."""
+    if (size := abs(value)) < ROUNDING_NOISE:
+        return "0"
+    if not 1e-6 <= size < 1e7:
         mantissa, exponent = f"{value:.2e}".split("e")
         return rf"{float(mantissa):g} \cdot 10^{{{int(exponent)}}}"
-    if 0 < size < 0.001:
+    if size < 0.001:
         decimals = max(decimals, 1 - math.floor(math.log10(size)))
-    text = f"{value + 0.0:.{decimals}f}"
+    text = f"{value:.{decimals}f}"
     return text.rstrip("0").rstrip(".") if "." in text else text
 
 

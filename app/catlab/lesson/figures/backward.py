@@ -46,7 +46,7 @@ def step(sheet: Sheet, given: Step) -> None:
     after += [worked.sigma(new_z), worked.loss_at(new_z, y)]
     rows = zip([*names, "a", "L"], before, after, strict=True)
     sheet.phase(4)
-    head = [N_("Number"), N_("Before the step"), N_("After the step")]
+    head = [N_("Number"), N_("Before"), N_("After")]
     sheet.table("table", head, [[f"${name}$", *cells(old, new)] for name, old, new in rows])
 
 

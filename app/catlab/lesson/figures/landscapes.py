@@ -24,8 +24,8 @@ RATES = {"squared": 1.0, "cross-entropy": 0.3}
 TITLES = {"squared": N_("Squared error"), "cross-entropy": N_("Cross-entropy")}
 GOOD_START = (-2.0, 0.0)
 W_AXIS, B_AXIS = axis("w", -3, 5), axis("b", -4, 5)
-FULL_ROLL = 5000
-AT_REST = 5e-7  # a slope this small no longer moves the third decimal
+FULL_ROLL = 8000
+AT_REST = 1e-7  # a slope this small no longer moves the third decimal
 Weight = Annotated[float, Field(ge=W_AXIS["low"], le=W_AXIS["high"])]
 Bias = Annotated[float, Field(ge=B_AXIS["low"], le=B_AXIS["high"])]
 
@@ -89,10 +89,12 @@ def landscapes(sheet: Sheet, given: Drop) -> None:
         J, least = cost_at(loss, np.array([path[-1], bottom(loss)]))
         if J - least < 1e-4:
             label = N_(r"{loss}, $\alpha = {alpha}$: **reached the bottom**")
+        elif len(path) <= given.steps:
+            label = N_(r"{loss}, $\alpha = {alpha}$: **stuck**")
         elif given.steps < FULL_ROLL:
             label = N_(r"{loss}, $\alpha = {alpha}$: still rolling")
         else:
-            label = N_(r"{loss}, $\alpha = {alpha}$: **stuck**")
+            label = N_(r"{loss}, $\alpha = {alpha}$: **barely crawling** on a plateau")
         tex = rf"(w \sep b) \approx ({listed(path[-1])}) \to J {result(J, 4)}"
         sheet.line(loss, label, tex, loss=sheet.words(TITLES[loss]), alpha=num(alpha))
         shown = path[np.unique(np.geomspace(1, len(path), 70).round().astype(int)) - 1]

@@ -20,7 +20,8 @@ HAND = 6  # pictures to sort
 WINDOW = 5  # columns of X on show
 Coordinate = Annotated[int, Field(ge=0, le=SIDE - 1)]
 Byte = Annotated[int, Field(ge=0, le=255)]
-Number = Annotated[int, Field(ge=1, le=200)]  # both built-in sets have this many
+# Each example is a thumbnail to fetch, and a slider dragged over all would outrun a guest's limit.
+Number = Annotated[int, Field(ge=1, le=40)]
 
 
 class Sorting(Inputs):

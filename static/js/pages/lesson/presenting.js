@@ -33,7 +33,7 @@ export function startPresenting(chapter, figures) {
   function go(index) {
     const last = current;
     current = index;
-    html.classList.toggle("presenting", index !== null);
+    document.body.classList.toggle("presenting", index !== null);
     for (const [i, slide] of slides.entries()) slide.classList.toggle("current", i === index);
     const address = new URL(location.href);
     if (index === null) address.searchParams.delete("present");
