@@ -15,8 +15,9 @@ lint: .venv/.dev node_modules/.package-lock.json
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	PYTHONPATH=app $(BIN)/lint-imports
-	npx biome ci
+	npx biome ci --colors=off --error-on-warnings
 	npx tsc
+	npx dockerfile-utils lint Dockerfile
 
 bench: .venv/.dev
 	$(BIN)/python -m benchmarks $(ARGS)
