@@ -15,7 +15,9 @@ async (frames) => {
     return (performance.now() - started) / (frames.length - 3);
   }
 
-  const ours = await time((data) => window.stream.dispatchEvent(new MessageEvent("frame", { data })));
+  const ours = await time((data) =>
+    window.stream.dispatchEvent(new MessageEvent("frame", { data })),
+  );
 
   // The obvious way: one Plotly.react for each chart, picture and heatmap, at the same sizes.
   const boxes = [...document.querySelectorAll(".panel .chart, .frames i")].map((element) => {
@@ -26,13 +28,19 @@ async (frames) => {
   });
   document.body.replaceChildren(...boxes);
   const grid = (cell) =>
-    Array.from({ length: 64 }, (_, row) => Array.from({ length: 64 }, (_, i) => cell(3 * (row * 64 + i))));
+    Array.from({ length: 64 }, (_, row) =>
+      Array.from({ length: 64 }, (_, i) => cell(3 * (row * 64 + i))),
+    );
   const obvious = await time((text) => {
     const frame = JSON.parse(text);
     const z = [...floatsOf(frame.z)];
     const bend = Array.from({ length: 100 }, (_, i) => i / 5 - 10);
     const plots = [
-      Object.values(frame.curves).map(({ steps, values }) => ({ x: steps, y: values, mode: "lines" })),
+      Object.values(frame.curves).map(({ steps, values }) => ({
+        x: steps,
+        y: values,
+        mode: "lines",
+      })),
       [
         { x: bend, y: bend.map(sigmoid), mode: "lines" },
         { x: z, y: z.map(sigmoid), mode: "markers" },
@@ -43,14 +51,21 @@ async (frames) => {
       const rgb = grid((at) => [0, 1, 2].map((c) => 127.5 + (127.5 * values[at + c]) / reach));
       plots.push([{ type: "image", z: rgb }]);
       for (const c of [0, 1, 2]) {
-        plots.push([{ type: "heatmap", z: grid((at) => values[at + c]), zmid: 0, showscale: false }]);
+        plots.push([
+          { type: "heatmap", z: grid((at) => values[at + c]), zmid: 0, showscale: false },
+        ]);
       }
     }
     return Promise.all(
       plots.map((traces, i) => {
         const side = i < 2 ? 40 : 0;
         const margin = { l: side, r: 0, t: 0, b: side };
-        return Plotly.react(boxes[i], traces, { margin, showlegend: false }, { displayModeBar: false });
+        return Plotly.react(
+          boxes[i],
+          traces,
+          { margin, showlegend: false },
+          { displayModeBar: false },
+        );
       }),
     );
   });

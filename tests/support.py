@@ -10,15 +10,20 @@ import subprocess
 import sys
 import tempfile
 import time
+import zipfile
+from functools import cache
 
 import httpx2
 import numpy as np
 from PIL import Image
 
 from catlab.core.examples import Examples
+from catlab.data.drawn import draw_dataset
 
 CATLAB = [sys.executable, "-m", "catlab"]
 KEY = "test-key"
+
+drawn = cache(draw_dataset)
 
 
 def catlab(home, *args):
@@ -35,12 +40,12 @@ def catlab(home, *args):
 class Server:
     """`catlab serve` on a free loopback port. `host` is an HTTP client with the host's rights."""
 
-    def __init__(self, home, *args, port=0, command=CATLAB, key=KEY, **popen):
+    def __init__(self, home, *args, port=0, command=CATLAB, key=KEY, browser=False, **popen):
         self.home, self._again = home, (args, {"command": command, "key": key, **popen})
         self._errors = tempfile.TemporaryFile("w+")  # noqa: SIM115
         self._clients = []
         self.process = subprocess.Popen(
-            [*command, "--no-browser", "--port", str(port), *args],
+            [*command, *([] if browser else ["--no-browser"]), "--port", str(port), *args],
             env={**os.environ, "CATLAB_HOME": str(home), "CATLAB_KEY": key},
             stdout=subprocess.PIPE,
             stderr=self._errors,
@@ -132,13 +137,40 @@ def floats(typed):
     return np.frombuffer(base64.b64decode(typed["bdata"]), "<f4")
 
 
-def picture_file(colour=(200, 120, 40), size=(64, 64), seed=0, format="PNG"):
-    """A noisy picture of about this colour."""
-    noise = np.random.default_rng(seed).integers(-30, 30, (size[1], size[0], 3))
-    Image.fromarray((noise + colour).clip(0, 255).astype(np.uint8)).save(
-        file := io.BytesIO(), format
-    )
+def picture_file(colour=(200, 120, 40), size=(64, 64), seed=0, format="PNG", noise=30):
+    """A speckled picture of about this colour."""
+    speckles = np.random.default_rng(seed).integers(-noise, noise + 1, (size[1], size[0], 3))
+    picture = Image.fromarray((speckles + colour).clip(0, 255).astype(np.uint8))
+    picture.save(file := io.BytesIO(), format)
     return file.getvalue()
+
+
+def pixels_of(content):
+    return np.asarray(Image.open(io.BytesIO(content)))
+
+
+def pets_zip(each=10, names=("cat", "dog"), noise=30):
+    """Reddish pictures of one class and bluish ones of the other."""
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+        for i in range(each):
+            for name, colour in zip(names, [(200, 90 + i, 40), (40, 90 + i, 200)], strict=True):
+                archive.writestr(f"pets/{name}/{i}.png", picture_file(colour, seed=i, noise=noise))
+    return file.getvalue()
+
+
+def read_upload(client, path, start=True):
+    """How the reading of an import ended."""
+    if start:
+        ok(client.post(f"{path}/read"))
+    wait_for(lambda: ok(client.get(path))["state"] != "working")
+    return ok(client.get(path))
+
+
+def import_zip(client, content, name):
+    path = f"/api/imports/{ok(client.post('/api/imports', json={}))['id']}"
+    ok(client.post(f"{path}/files", files={"file": ("pets.zip", content)}))
+    read_upload(client, path)
+    return ok(client.post(f"{path}/save", json={"name": name}))
 
 
 def random_examples(seed, m, n=24):

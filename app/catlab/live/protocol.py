@@ -102,7 +102,6 @@ class RunInfo(Progress):
     m_test: int
     safe_alpha: float
     default_alpha: float
-    max_steps: int
     speed: Speed
     dots: Dots
 

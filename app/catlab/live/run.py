@@ -41,8 +41,9 @@ class Run:
         self.unsaved = False
         self.last_used = time.monotonic()
         self.changing = asyncio.Lock()  # held by whatever moves the step or alters the history
-        self._clock: asyncio.Task[None] | None = None
+        self._clock: asyncio.Task[None] | None = None  # the event loop holds tasks only weakly
         self._stop = asyncio.Event()
+        self._stop.set()
 
         self.full_feed, self.light_feed = Feed(), Feed()
         self.frames = Channel("frame", allowance.tick, self._render_frame)
@@ -65,7 +66,7 @@ class Run:
 
     @property
     def playing(self) -> bool:
-        return self._clock is not None and not self._stop.is_set()
+        return self.status == "playing"
 
     @property
     def status(self) -> Status:
@@ -73,7 +74,7 @@ class Run:
             return "overflowed"
         if self.step >= self.plan.steps:
             return "finished"
-        return "playing" if self.playing else "paused"
+        return "paused" if self._stop.is_set() else "playing"
 
     @property
     def watched(self) -> bool:
@@ -102,7 +103,6 @@ class Run:
             "m_test": len(descent.test),
             "safe_alpha": descent.safe_alpha,
             "default_alpha": descent.default_alpha,
-            "max_steps": self.allowance.steps,
             "speed": self.speed,
             "dots": dots(descent),
         }
@@ -169,6 +169,8 @@ class Run:
                     async with self.changing:
                         if not stop.is_set():
                             self.moment = await self.allowance.clock.run(self._forward, count)
+                            if not self.playing:
+                                stop.set()  # at the end, so that added steps wait for play
                             self.touch()
                 await asyncio.sleep(max(0.002, self.allowance.tick - (time.monotonic() - now)))
         finally:

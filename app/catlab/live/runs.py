@@ -167,8 +167,8 @@ class Runs:
 
     # Keeping
 
-    async def keep(self, run: Run) -> None:
-        """Save a host's run that has left step 0. A failure is shown, and tried again later."""
+    async def keep(self, run: Run, *, or_refuse: bool = False) -> None:
+        """Save a host's run that has left step 0. Its frames show a failure until a retry works."""
         if not _worth_keeping(run):
             return
         async with self._saving:
@@ -183,9 +183,12 @@ class Runs:
             except StorageError as error:
                 if not run.unsaved:
                     log.warning("%s", error)
-            if run.unsaved != (failed := self._saved.get(run) != version):
-                run.unsaved = failed
-                run.touch()
+                if or_refuse:
+                    raise
+            finally:
+                if run.unsaved != (failed := self._saved.get(run) != version):
+                    run.unsaved = failed
+                    run.touch()
 
     async def delete(self, run_id: str) -> None:
         async with self._saving:

@@ -2,14 +2,13 @@
 
 import inspect
 import re
+import sys
 import zipfile
 from importlib.resources import files
 from typing import IO
 
 import numpy as np
 
-from catlab import errors
-from catlab.core import examples
 from catlab.core.classifier import Classifier
 from catlab.core.history import History, Record
 from catlab.data import pictures
@@ -55,9 +54,8 @@ def write_script(file: IO[bytes], history: History, step: int, classifier: Class
 
 def _picture_reader() -> str:
     """catlab's own reader with what it imports pasted in, so that both see the same pixels."""
-    constants = "".join(
-        f"{name} = {value!r}\n" for name, value in vars(examples).items() if name.isupper()
+    return re.sub(
+        r"from (catlab\S*) import .*\n",
+        lambda line: inspect.getsource(sys.modules[line[1]]),
+        inspect.getsource(pictures),
     )
-    source = inspect.getsource(pictures)
-    source = re.sub(r"from catlab\.core\.examples import .*\n", lambda _: constants, source)
-    return re.sub(r"from catlab\.errors import .*\n", lambda _: inspect.getsource(errors), source)

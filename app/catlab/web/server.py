@@ -1,5 +1,6 @@
 """Listening on a port, and stopping promptly."""
 
+import asyncio
 import errno
 import socket
 import sys
@@ -16,6 +17,7 @@ from catlab.web.app import create_app
 
 UNSENT_BYTES = 16_384
 OPEN_FILES = 10_240
+PARTING_SECONDS = 0.4
 GIL_SECONDS = 0.001  # how long a worker thread may keep the event loop waiting
 
 
@@ -29,7 +31,14 @@ class _Server(uvicorn.Server):
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         self.lab.end_streams()
+        asyncio.get_running_loop().call_later(PARTING_SECONDS, self._hang_up)
         await super().shutdown(sockets)
+
+    def _hang_up(self) -> None:
+        """A viewer that has stopped reading would never take the end of its stream."""
+        for connection in list(self.server_state.connections):
+            if connection.transport:
+                connection.transport.abort()
 
 
 def _listen(settings: Settings) -> socket.socket:

@@ -27,9 +27,9 @@ const drawYours = yourPicture(session, focus);
 
 const controls = new Controls(find("#controls"), {
   buttons: {
-    toggle: () => session.toggle(),
-    back: () => session.back(),
-    forward: () => session.forward(),
+    toggle: () => session.control("toggle"),
+    back: () => session.control("back"),
+    forward: () => session.control("step"),
     reset: () => session.control("reset"),
     projector: () => screen.project(false),
   },

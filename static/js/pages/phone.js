@@ -32,7 +32,7 @@ const paint = onNextPaint(() => {
   charts.showFrame(frame);
   const play = find(".play");
   play.toggleAttribute("data-playing", frame.status === "playing");
-  play.toggleAttribute("disabled", frame.status === "finished" || frame.status === "overflowed");
+  play.toggleAttribute("disabled", frame.status === "overflowed");
   play.setAttribute("aria-label", frame.status === "playing" ? t("Pause") : t("Play"));
   performance.clearMeasures("frame");
   performance.measure("frame", { start: started });
@@ -111,7 +111,8 @@ act(main, {
   return: () => watch(null),
   toggle: () =>
     api("POST", `/runs/${branch}/control`, {
-      action: frame?.status === "playing" ? "pause" : "play",
+      action: "toggle",
+      onward: true,
     }),
   async post() {
     await api("POST", `${room}/board`, { run: branch });

@@ -53,7 +53,7 @@
  * @typedef {Progress & {
  *   id: string, name: string, dataset: Dataset, classes: string[], recipe: Recipe,
  *   loaded: boolean, m_train: number, m_test: number, safe_alpha: number, default_alpha: number,
- *   max_steps: number, speed: Speed, dots: {pictures: number[], labels: number[]},
+ *   speed: Speed, dots: {pictures: number[], labels: number[]},
  * }} Run
  */
 

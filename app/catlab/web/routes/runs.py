@@ -21,6 +21,8 @@ from catlab.web.uploads import Verdict, uploaded_picture, verdict
 
 router = APIRouter(prefix="/api/runs", tags=["runs"])
 
+MORE_STEPS = {"play": 1000, "step": 1}
+
 
 class NewRun(Body):
     dataset: str | None = Field(None, description="A name. The default is classic, or else drawn.")
@@ -40,7 +42,8 @@ class NewRun(Body):
 
 
 class Control(Body):
-    action: Literal["play", "pause", "step", "reset", "seek"]
+    action: Literal["play", "pause", "toggle", "step", "back", "reset", "seek"]
+    onward: bool = Field(False, description="At the run's end, add steps rather than stand still.")
     step: int | None = Field(None, description="Where to seek to.")
 
 
@@ -139,13 +142,19 @@ async def _settled(lab: Lab, run: Run, successor: Run) -> RunInfo:
 @router.post("/{run_id}/control")
 async def control_run(body: Control, run: OwnRun, lab: TheLab) -> RunInfo:
     """`reset` answers with a new run, under a new `id`; the old one is kept and rewound to 0."""
-    match body.action:
+    action = ("pause" if run.playing else "play") if body.action == "toggle" else body.action
+    if body.onward and run.status == "finished" and action in MORE_STEPS:
+        run.replan(steps=min(run.plan.steps + MORE_STEPS[action], run.allowance.steps))
+    match action:
         case "play":
             run.play()
         case "pause":
             await run.pause()
         case "step":
             await run.step_forward()
+        case "back":
+            await run.pause()
+            await run.seek(max(0, run.step - 1))
         case "reset":
             return await _settled(lab, run, await lab.runs.reset(run))
         case "seek":
@@ -168,6 +177,8 @@ async def change_run(body: Changes, run: OwnRun, lab: TheLab) -> RunInfo:
     successor.speed = body.speed or successor.speed
     async with successor.changing:
         successor.replan(steps=body.steps, name=name)
+    if name:  # the Runs page has no frames to show a failure
+        await lab.runs.keep(successor, or_refuse=True)
     return await _settled(lab, run, successor)
 
 

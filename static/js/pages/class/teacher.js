@@ -109,7 +109,7 @@ export function mountClass(session, focus, onClose) {
     refresh();
   });
   act(find("header", dialog), {
-    toggle: () => session.toggle(),
+    toggle: () => session.control("toggle"),
     async end() {
       if (confirm(t("End the class? Its photos go too, unless you made them a dataset."))) {
         await desk("join").send("DELETE", "");

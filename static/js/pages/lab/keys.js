@@ -4,9 +4,9 @@
  * @param {import("./screen.js").Screen} screen
  */
 export function bindKeys(session, screen) {
-  const toggle = () => session.toggle();
-  const back = () => session.back();
-  const forward = () => session.forward();
+  const toggle = () => session.control("toggle");
+  const back = () => session.control("back");
+  const forward = () => session.control("step");
 
   /** @type {Record<string, () => unknown>} by physical key, so that a Russian layout works too */
   const always = {

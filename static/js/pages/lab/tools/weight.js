@@ -38,7 +38,12 @@ export function mount({ root, focus, inspect }) {
     ]);
     const { step, alpha, w, dw, next } = report;
     show(root, {
-      title: t("From step {step} to {next}: w − α·dw", { step, next: step + 1 }),
+      title: t("Pixel ({row}, {column}), from step {step} to {next}: w − α·dw", {
+        row,
+        column,
+        step,
+        next: step + 1,
+      }),
     });
     find("[data-list=updates]", root).replaceChildren(
       ...[..."RGB"].map((channel, i) =>

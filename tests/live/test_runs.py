@@ -1,0 +1,82 @@
+from contextlib import closing
+
+import pytest
+
+from catlab.core.recipe import Recipe
+from catlab.data.dataset import Dataset
+from catlab.errors import BusyError, NotFoundError
+from catlab.live import runs as limits
+from catlab.live.run import steps_per_second
+from catlab.live.runs import HOST, Runs
+from catlab.store.home import Home
+from tests.support import random_examples
+
+
+@pytest.fixture
+def runs(tmp_path):
+    with closing(Home(tmp_path)) as home:
+        examples = random_examples(0, 6, n=12288)
+        home.datasets.add("tiny", Dataset(("a", "b"), examples, examples))
+        yield Runs(home)
+
+
+def create(runs, owner, **options):
+    return runs.create(owner, runs.home.datasets.named("tiny"), Recipe(**options), None, 2000)
+
+
+def test_the_automatic_speed_starts_slowly_and_takes_about_half_a_minute():
+    seconds = [1 / steps_per_second("auto", step, 2000) for step in range(2000)]
+    assert sum(seconds[:10]) > 3
+    assert 25 < sum(seconds) < 35
+
+
+def test_a_run_left_alone_is_paused_then_freed_and_the_hosts_comes_back(runs, run_async):
+    async def scenario():
+        mine, theirs, watched = [await create(runs, owner) for owner in (HOST, "guest", HOST)]
+        watched.full_feed.viewers = 1
+        for run in (mine, theirs, watched):
+            await run.step_forward()
+            run.play()
+            run.last_used -= limits.PAUSE_AFTER + 1
+        await runs.tidy()
+        assert [run.playing for run in runs.live()] == [False, False, True]
+
+        for run in runs.live():
+            run.last_used -= limits.FREE_AFTER
+        await runs.tidy()
+        assert runs.live() == [watched]
+        assert (await runs.get(mine.id, HOST)).step == mine.step > 0
+        with pytest.raises(NotFoundError):
+            await runs.get(theirs.id, "guest")
+        await runs.close()
+
+    run_async(scenario())
+
+
+def test_guests_runs_are_bounded_singly_and_in_total(runs, run_async, monkeypatch):
+    monkeypatch.setattr(limits, "GUEST_RUNS", 5)
+
+    async def scenario():
+        made = [await create(runs, "one guest") for _ in range(5)]
+        assert runs.live() == made[-limits.RUNS_PER_GUEST :]
+        for number in range(5):  # unwatched runs make way for watched ones
+            (await create(runs, f"guest {number}")).light_feed.viewers = 1
+        with pytest.raises(BusyError):
+            await create(runs, "one too many")
+        assert len(runs.live()) == 5
+        assert (await create(runs, HOST)).status == "paused"
+        await runs.close()
+
+    run_async(scenario())
+
+
+def test_guests_hold_only_so_many_different_experiments(runs, run_async):
+    async def scenario():
+        for seed in range(limits.GUEST_EXPERIMENTS):
+            (await create(runs, f"guest {seed}", seed=seed)).light_feed.viewers = 1
+        with pytest.raises(BusyError):
+            await create(runs, "another", seed=1000)
+        assert (await create(runs, "another")).status == "paused"
+        await runs.close()
+
+    run_async(scenario())

@@ -1,0 +1,87 @@
+import io
+import zipfile
+from contextlib import suppress
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from catlab.core.classifier import Classifier
+from catlab.errors import CatlabError
+from catlab.store.model_file import decode_model, encode_model
+
+W = np.random.default_rng(0).normal(size=(12288, 1))
+GOOD = encode_model(Classifier(W, -0.25, ("не кот", '=<b>"кот"')))
+
+
+def saved(save=np.savez, **changes):
+    arrays = {"w": W, "b": 0.5, "classes": ["a", "b"], "format": 1, **changes}
+    save(file := io.BytesIO(), **{key: value for key, value in arrays.items() if value is not None})
+    return file.getvalue()
+
+
+def test_a_model_comes_back_whole_and_needs_no_pickle():
+    with np.load(io.BytesIO(GOOD), allow_pickle=False) as arrays:
+        assert sorted(arrays) == ["b", "classes", "format", "w"]
+    model = decode_model(GOOD)
+    assert ((model.w == W).all(), model.b, model.classes) == (True, -0.25, ("не кот", '=<b>"кот"'))
+
+
+def test_a_model_saved_again_by_numpy_still_loads():
+    assert decode_model(saved(np.savez_compressed, w=W.astype(np.float32), b=[[2]])).b == 2
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"", "no catlab model"),
+        (GOOD[:-200], "damaged"),
+        (saved(b=None), "must hold"),
+        (saved(format=2), "Update catlab"),
+        (saved(w=W.T), "12288 × 1"),
+        (saved(w=W * np.nan), "not numbers"),
+        (saved(classes=["a"]), "two classes"),
+        (saved(classes=np.array([{}, {}])), "damaged"),
+        (bytes(1_000_001), "under 1 MB"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_bad_model_names_its_cause(content, cause):
+    with pytest.raises(CatlabError, match=cause):
+        decode_model(content)
+
+
+def test_a_claimed_size_is_not_allocated():
+    with (
+        zipfile.ZipFile(file := io.BytesIO(), "w") as archive,
+        archive.open("format.npy", "w") as f,
+    ):
+        np.lib.format.write_array_header_1_0(
+            f, {"descr": "<f8", "fortran_order": False, "shape": (10**12,)}
+        )
+    with pytest.raises(CatlabError, match="damaged"):
+        decode_model(file.getvalue())
+
+
+@settings(max_examples=400)
+@given(
+    st.sampled_from(["w", "b", "classes", "format", "zip"]),
+    st.integers(0, 300),
+    st.binary(min_size=1, max_size=6),
+)
+def test_damage_anywhere_is_refused_or_harmless(part, at, damage):
+    def damaged(content, at):
+        return content[:at] + damage + content[at + len(damage) :]
+
+    with (
+        zipfile.ZipFile(io.BytesIO(GOOD)) as good,
+        zipfile.ZipFile(file := io.BytesIO(), "w") as bad,
+    ):
+        for name in good.namelist():
+            content = good.read(name)
+            bad.writestr(name, damaged(content, at % 140) if name == f"{part}.npy" else content)
+    with suppress(CatlabError):
+        model = decode_model(damaged(GOOD, len(GOOD) - at) if part == "zip" else file.getvalue())
+        assert model.w.shape == (12288, 1)
+        assert np.isfinite(model.w).all()

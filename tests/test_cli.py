@@ -1,0 +1,118 @@
+import csv
+import json
+import subprocess
+import sys
+import zipfile
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from tests.support import catlab, pets_zip, picture_file, pixels_of
+
+
+@pytest.fixture(scope="module")
+def home(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("cli")
+    (folder / "pets.zip").write_bytes(pets_zip())
+    (folder / "photo.png").write_bytes(picture_file())
+    assert (
+        catlab(folder, "train", "drawn", "--steps", 50, "--out", folder / "m.npz").returncode == 0
+    )
+    return folder
+
+
+def trained(home, *args):
+    result = catlab(home, "train", *args, "--json")
+    assert result.returncode == 0, result.stderr
+    return json.loads(result.stdout)
+
+
+def test_the_classic_photos_by_name_or_by_folder(tmp_path, shared_data):
+    assert "catlab fetch" in catlab(tmp_path, "train", "classic").stderr
+    assert catlab(tmp_path, "fetch", "--from", shared_data / "classic").returncode == 0
+    for data in ("classic", shared_data / "classic"):
+        found = trained(tmp_path, data, "--alpha", 0.005)
+        assert (found["m_train"], found["m_test"], found["skipped"]) == (209, 50, [])
+        assert (found["classes"], len(found["cost"])) == (["non-cat", "cat"], 2001)
+        assert round(found["cost"][1900], 6) == 0.140872
+        assert (found["train_accuracy"], found["test_accuracy"]) == (207 / 209, 0.7)
+
+
+def test_an_imported_dataset_trains_like_its_zip_and_positive_swaps_it(home):
+    assert "y = 1 is cat" in catlab(home, "import", home / "pets.zip").stdout
+    kept, direct = (trained(home, data, "--steps", 9) for data in ("pets", home / "pets.zip"))
+    assert kept["cost"] == direct["cost"]
+    swapped = trained(home, "pets", "--steps", 9, "--positive", "dog")
+    assert swapped["classes"] == ["cat", "dog"]
+    assert swapped["b"] == pytest.approx(-kept["b"])
+
+
+def test_classify_is_the_formula_and_numbers_a_taken_name(home, tmp_path):
+    photo = home / "photo.png"
+    result = catlab(
+        home, "classify", home / "m.npz", photo, photo, "--json", "--save-input", tmp_path
+    )
+    first, second = map(json.loads, result.stdout.splitlines())
+    with np.load(home / "m.npz") as model:
+        z = (pixels_of(photo.read_bytes()).ravel() / 255 @ model["w"] + model["b"]).item()
+    assert first == second
+    assert (first["z"], first["p"]) == pytest.approx((z, 1 / (1 + np.exp(-z))))
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["photo.png-2.png", "photo.png.png"]
+    assert (
+        pixels_of((tmp_path / "photo.png.png").read_bytes()) == pixels_of(photo.read_bytes())
+    ).all()
+
+
+def test_a_bad_picture_does_not_stop_the_rest(home):
+    result = catlab(home, "classify", home / "m.npz", home / "pets.zip", home / "photo.png")
+    assert result.returncode == 1
+    assert "pets.zip: This is not a picture" in result.stderr
+    assert "photo.png: " in result.stdout
+
+
+@pytest.mark.parametrize(
+    ("args", "cause"),
+    [
+        (["train", "nothing"], "no dataset, folder or file"),
+        (["train", "drawn", "--alpha", "nan"], "above 0"),
+        (["train", "drawn", "--alpha", "x"], "--alpha"),
+        (["train", "drawn", "--steps", "100001"], "100000"),
+        (["train", "drawn", "--alpha", "1", "--l2", "10"], "overflowed"),
+        (["train", "drawn", "--positive", "yak"], "no class"),
+        (["train", "drawn", "--out", "no/such/m.npz"], "Cannot write"),
+        (["classify", "none.npz", "a.jpg"], "none.npz"),
+        (["fetch", "--from", "nowhere"], "not a folder"),
+        (["--public-url", "https://example.org"], "needs --share"),
+        (["trian"], "trian"),
+    ],
+)
+def test_an_error_is_one_line_that_names_the_cause(home, args, cause):
+    result = catlab(home, *args)
+    assert result.returncode != 0
+    assert (result.stdout, result.stderr.count("\n")) == ("", 1)
+    assert cause in result.stderr
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        "",
+        "--l2 0.5 --center --start random --batch 7 --loss squared --pictures 50 --seed 3",
+        "--shuffle-labels",
+    ],
+)
+def test_the_exports_and_the_script_repeat_the_run(home, tmp_path, options):
+    files = {"--history": "h.csv", "--weights": "w.png", "--script": "s.zip"}
+    flags = [part for flag, name in files.items() for part in (flag, tmp_path / name)]
+    found = trained(home, "drawn", "--steps", 40, *options.split(), *flags)
+    rows = list(csv.DictReader((tmp_path / "h.csv").read_text().splitlines()))
+    assert [float(row["train_cost"]) for row in rows] == pytest.approx(found["cost"], rel=1e-12)
+    assert float(rows[-1]["test_cost"]) > 0
+    with Image.open(tmp_path / "w.png") as picture:
+        assert picture.size == (512, 512)
+    with zipfile.ZipFile(tmp_path / "s.zip") as archive:
+        archive.extractall(tmp_path)
+    report = subprocess.check_output([sys.executable, tmp_path / "retrain.py"], text=True)
+    assert report.startswith(f"b = {found['b']:.6f}")
+    assert float(report.split()[-1]) < 1e-12
