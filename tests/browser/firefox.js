@@ -26,7 +26,7 @@ try {
   await page.goto(`${link}&steps=200&lang=en`);
   await page.waitForSelector("#cost svg");
   await page.select("[name=speed]", "max");
-  await page.keyboard.press("Space");
+  await page.keyboard.press(" ");
   await until("[data-show=step]", "^200$");
   seen.J = await text("[data-show=J]");
 

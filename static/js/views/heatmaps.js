@@ -50,7 +50,7 @@ export class Heatmaps {
     tiles.addEventListener("click", (event) => onPick(under(event), false));
     tiles.addEventListener("keydown", (event) => {
       const pixel = movedBy(event, this.#picked);
-      if (pixel) this.#pointed = null;
+      if (pixel) [this.#picked, this.#pointed] = [pixel, null]; // the next key may beat the redraw
       if (pixel || event.key === "Enter") onPick(pixel ?? this.#picked, !pixel);
     });
     find("footer button", panel).addEventListener("click", () => onPick(this.#picked, true));
