@@ -96,7 +96,8 @@ def test_links_lead_somewhere(page, server):
             )
             continue
         file, _, anchor = link.partition("#")
-        assert (target := page.parent / (file or page.name)).exists(), link
+        target = page.parent / (file or page.name)
+        assert target.exists(), link
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
             assert anchor in [heading.lower().replace(" ", "-") for heading in headings], link
