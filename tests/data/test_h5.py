@@ -1,6 +1,7 @@
 import contextlib
 import shutil
 import tempfile
+import zlib
 from pathlib import Path
 
 import h5py
@@ -204,3 +205,22 @@ def test_damage_gives_pictures_or_a_refusal(tmp_path_factory, changes):
     except CatlabError:
         return
     assert dataset.train.pixels.shape == (4, 12288)
+
+
+def test_a_chunk_that_inflates_past_its_declared_size_is_refused(pair):
+    with without(pair, "train_set_x") as file:
+        x = file.create_dataset(
+            "train_set_x", data=pictures(5, 2, 8, 1), chunks=(1, 64, 64, 3), compression="gzip"
+        )
+        x.id.write_direct_chunk((2, 0, 0, 0), zlib.compress(bytes(10_000_000)))
+    with pytest.raises(InputError, match="damaged"):
+        read_collection(pair, quiet)
+
+
+@pytest.mark.parametrize("packing", ["gzip", "lzf"])
+def test_ordinary_packing_of_incompressible_pictures_is_read(pair, packing):
+    noise = np.random.default_rng(0).integers(0, 256, (4, 64, 64, 3), np.uint8)
+    with without(pair, "train_set_x") as file:
+        options = {"compression": packing, "shuffle": True, "fletcher32": True}
+        file.create_dataset("train_set_x", data=noise, **options)
+    assert (read_collection(pair, quiet).pixels[:4] == noise.reshape(4, -1)).all()

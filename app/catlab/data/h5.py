@@ -3,6 +3,7 @@
 import math
 import re
 import tempfile
+import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
@@ -174,10 +175,34 @@ def _array(name: str, file: Any, key: str) -> Any:
             # HDF5 makes up zeros for what was never written.
             if array.size and array.id.get_space_status() != h5py.h5d.SPACE_STATUS_ALLOCATED:
                 raise EOFError
+            _check_inflation(array, chunk_bytes)
             return array
     raise InputError(
         "In {name}, {key} is a link to other data; such links are not followed.", name=name, key=key
     )
+
+
+def _check_inflation(array: Any, chunk_bytes: int) -> None:
+    """HDF5 inflates a gzip chunk to its end, however far past its declared size that is."""
+    import h5py
+
+    settings = array.id.get_create_plist()
+    filters = [settings.get_filter(i)[0] for i in range(settings.get_nfilters())]
+    packers = [f for f in filters if f not in (h5py.h5z.FILTER_SHUFFLE, h5py.h5z.FILTER_FLETCHER32)]
+    if len(packers) > 1:
+        raise ValueError("packed more than once")
+    most = chunk_bytes * 2 + 1000  # a string takes more room in the file than in memory
+
+    def check(chunk: Any) -> None:
+        if chunk.size > most:
+            raise ValueError("a chunk is larger than declared")
+        if packers == [h5py.h5z.FILTER_DEFLATE] and not chunk.filter_mask:
+            _, packed = array.id.read_direct_chunk(chunk.chunk_offset)
+            if len(zlib.decompressobj().decompress(packed, most)) == most:
+                raise ValueError("a chunk inflates past its declared size")
+
+    if packers:
+        array.id.chunk_iter(check)
 
 
 def _half(name: str, file: Any, side: str, classes: tuple[str, ...]) -> _Half:
