@@ -75,7 +75,7 @@ def _edits(page: Page, url: str) -> Iterator[Row]:
     yield Row(f"Lesson: the slowest figure ({slowest})", median(times[slowest]), limit=LIMIT_MS)
     _open(page, url, 12)
     retraining = page.evaluate(TIME_EDITS, ["report", "alpha", 1e-4, 1e-4, REPEATS])
-    yield Row("Lesson: a new α in chapter 12 trains 2000 steps", median(retraining))
+    yield Row("Lesson: a new α in chapter 12 trains 2000 steps", median(retraining), limit=LIMIT_MS)
 
 
 def _whole_roll(server: Server) -> Row:

@@ -8,11 +8,12 @@ from numpy.typing import NDArray
 
 from catlab.core import model
 from catlab.core.classifier import Classifier
-from catlab.core.examples import Examples
+from catlab.core.examples import Bytes, Examples
 from catlab.core.model import Array
 from catlab.core.problem import BATCH_STREAM, LABEL_STREAM, Problem
 from catlab.core.recipe import Recipe
 from catlab.core.spaces import Space
+from catlab.errors import NotFoundError
 
 LOSSES = {
     "cross-entropy": (model.loss, model.loss_slope),
@@ -65,6 +66,14 @@ class Descent:
         self.Y = labels.astype(np.float64)
         self.batch = min(recipe.batch or self.m, self.m)
         self.loss, self._loss_slope = LOSSES[recipe.loss]
+
+    def picture(self, number: int) -> Bytes:
+        """Training pictures are numbered from 0, and test pictures after them."""
+        if not 0 <= number < self.m + len(self.test):
+            raise NotFoundError("There is no such picture.")
+        side, row = (self.train, number) if number < self.m else (self.test, number - self.m)
+        pixels: Bytes = side.pixels[row]
+        return pixels
 
     def slope(self, z: Array, Y: Array) -> Array:
         return self._loss_slope(model.sigmoid(z), Y)

@@ -16,16 +16,6 @@ class Album:
     name: str
     descent: Descent
 
-    def picture(self, number: int) -> Bytes:
-        """Training pictures are numbered from 0, and test pictures after them."""
-        train, test = self.descent.train, self.descent.test
-        if not 0 <= number < len(train) + len(test):
-            raise NotFoundError("There is no such picture.")
-        pixels: Bytes = (
-            train.pixels[number] if number < len(train) else test.pixels[number - len(train)]
-        )
-        return pixels
-
     def scrambled(self, number: int) -> Bytes:
         """This column of `pictures.reshape(-1, m)`: the right shape, from the wrong numbers."""
         if not 0 <= number < self.descent.m:

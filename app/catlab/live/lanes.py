@@ -52,6 +52,7 @@ class Allowance:
     clock: Lane  # for runs that play, and their frames
     charts: Lane  # for phones' charts, which cost far more than a light frame
     requests: Lane  # for work that someone is waiting on
+    lesson: Lane  # for figures, which a whole class asks for in the same second
     tick: float  # seconds between a playing run's moves
     burst: float  # seconds of arithmetic that one move may take
     light_gap: float  # seconds between light frames
@@ -61,7 +62,7 @@ class Allowance:
     picture_pixels: int
 
     def close(self) -> None:
-        for lane in (self.clock, self.charts, self.requests):
+        for lane in (self.clock, self.charts, self.requests, self.lesson):
             lane.close()
 
 
@@ -77,6 +78,7 @@ def host_allowance() -> Allowance:
         clock=lane,
         charts=lane,
         requests=lane,
+        lesson=lane,
         tick=1 / 25,
         burst=0.025,
         light_gap=0.1,
@@ -88,11 +90,12 @@ def host_allowance() -> Allowance:
 
 
 def guest_allowance() -> Allowance:
-    """All guests together get three resting threads, so a crowd slows itself and not the host."""
+    """All guests together get a few resting threads, so a crowd slows itself and not the host."""
     return Allowance(
         clock=Lane(threads=1, queue=UNBOUNDED, rest=1.5),
         charts=Lane(threads=1, queue=UNBOUNDED, rest=1.5),
         requests=Lane(threads=1, queue=400, rest=0.5),
+        lesson=Lane(threads=1, queue=2000, rest=0.5),
         tick=0.2,
         burst=0.002,
         light_gap=0.2,

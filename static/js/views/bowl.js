@@ -32,10 +32,10 @@ export class BowlChart extends Plot {
           z,
           ncontours: 18,
           colorscale: [
-            [0, "#fffef5"],
-            [1, "#5fa391"],
+            [0, "#4fa890"],
+            [1, "#f7faf3"],
           ],
-          line: { color: "#ffffff", width: 1 },
+          line: { color: "#4a536355", width: 1 },
           colorbar: {
             title: { text: "J" },
             thickness: 12,

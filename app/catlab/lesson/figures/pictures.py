@@ -61,7 +61,7 @@ def pixel(sheet: Sheet, given: Pixel, album: Album) -> None:
     cats = np.flatnonzero(album.descent.train.labels)
     sheet.stage["picture"] = number = int(cats[given.sample % len(cats)])
     first = worked.feature_index(given.row, given.column, 0)
-    rgb = np.array(given.rgb or album.picture(number)[first : first + 3], np.uint8)
+    rgb = np.array(given.rgb or album.descent.picture(number)[first : first + 3], np.uint8)
     sheet.line("size", "", rf"n_x = {SIDE} \cdot {SIDE} \cdot 3 = {N_X}")
     for channel, value in enumerate(model.features(rgb[None]).flat):
         place = worked.index_tex(given.row, given.column, channel)
@@ -88,7 +88,7 @@ def _window(sheet: Sheet, album: Album, i: int, *, wrong: bool = False) -> None:
 def examples(sheet: Sheet, given: Example, album: Album) -> None:
     i, descent = given.i, album.descent
     _window(sheet, album, i)
-    x = model.features(album.picture(i - 1)[None])
+    x = model.features(album.descent.picture(i - 1)[None])
     tex = rf"x^{{({i})}} = [{listed(x[:3, 0])} \sep \ldots]"
     sheet.line("x", N_("The features of example {i}"), tex, i=i)
     sheet.line("y", N_("Its label"), f"y^{{({i})}} = {int(descent.Y[i - 1])}")

@@ -65,7 +65,7 @@ def loop(sheet: Sheet, given: Turn, album: Album) -> None:
     view = album.view(history, given.step)
     table, m = insights.outcomes(descent, view, test=False), descent.m
     w, b = model.update(view.w, view.b, view.dw, view.db, given.alpha)
-    x = model.features(album.picture(0)[None])[:, 0]
+    x = model.features(album.descent.picture(0)[None])[:, 0]
 
     def begins(name: str, values: Array) -> str:
         return rf"{name} = [{listed(values[:3])} \sep \ldots]"

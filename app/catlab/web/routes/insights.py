@@ -3,13 +3,13 @@
 from typing import Annotated, Literal
 
 import numpy as np
-from fastapi import APIRouter, Path, Query, Response
+from fastapi import APIRouter, Depends, Path, Query, Response
 from pydantic import Field
 from typing_extensions import TypedDict
 
 from catlab.core import insights, model
 from catlab.core.descent import View
-from catlab.core.examples import PICTURE_SHAPE, SIDE, Bytes
+from catlab.core.examples import PICTURE_SHAPE, SIDE
 from catlab.core.metrics import confusion
 from catlab.core.recipe import check_alpha
 from catlab.data.render import signed_picture
@@ -18,7 +18,6 @@ from catlab.live import race
 from catlab.live.moment import Moment, series
 from catlab.live.protocol import Card, Series, Typed, encoded, typed
 from catlab.live.run import Run
-from catlab.web.access import Visitor
 from catlab.web.context import Asker, Body, OwnRun
 from catlab.web.responses import Pixels, decoded, picture_response, sends
 
@@ -95,15 +94,14 @@ class Flip(TypedDict):
     pixels: str | None  # None when no picture gets the other verdict
 
 
-def _pixels(run: Run, visitor: Visitor, picture: int) -> Bytes:
-    train, test = run.history.descent.train, run.history.descent.test
-    # A guest may train on the class's dataset, but its pictures stay the teacher's.
-    if not 0 <= picture < len(train) + len(test) or not (visitor.is_host or run.dataset.built_in):
+async def _shows_pictures(run: OwnRun, visitor: Asker) -> Run:
+    """A guest may train on the class's dataset, but its pictures stay the teacher's."""
+    if not (visitor.is_host or run.dataset.built_in):
         raise NotFoundError("There is no such picture.")
-    found: Bytes = (
-        train.pixels[picture] if picture < len(train) else test.pixels[picture - len(train)]
-    )
-    return found
+    return run
+
+
+RunWithPictures = Annotated[Run, Depends(_shows_pictures)]
 
 
 async def _expanded(run: Run, moment: Moment) -> View:
@@ -132,17 +130,17 @@ def _features(row: int, column: int) -> slice:
 
 
 @router.get("/pictures/{picture}.png", **sends("image/png"))
-async def get_thumbnail(picture: int, run: OwnRun, visitor: Asker) -> Response:
+async def get_thumbnail(picture: int, run: RunWithPictures) -> Response:
     """Training pictures are numbered from 0, and test pictures after them."""
-    return picture_response(_pixels(run, visitor, picture))
+    return picture_response(run.history.descent.picture(picture))
 
 
 @router.get("/pictures/{picture}")
 async def inspect_picture(
-    picture: int, run: OwnRun, visitor: Asker, step: int | None = None
+    picture: int, run: RunWithPictures, step: int | None = None
 ) -> PictureReport:
     """x·w → z → ŷ → L → dz for one picture."""
-    pixels, moment = _pixels(run, visitor, picture), await run.moment_at(step)
+    pixels, moment = run.history.descent.picture(picture), await run.moment_at(step)
     descent, view = run.history.descent, await _expanded(run, moment)
     test = picture >= descent.m
     first = descent.m if test else 0
@@ -236,9 +234,8 @@ async def gallery(
 
 
 @router.get("/means")
-async def class_means(run: OwnRun, visitor: Asker) -> Means:
+async def class_means(run: RunWithPictures) -> Means:
     """Each class's mean picture, and the first step from w = 0, which is made of them."""
-    _pixels(run, visitor, 0)  # the mean of a few pictures shows them
     descent = run.history.descent
     means = await run.allowance.requests.run(insights.class_means, descent)
     counts = np.bincount(descent.train.labels, minlength=2)

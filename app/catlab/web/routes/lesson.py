@@ -89,11 +89,16 @@ def _show(name: str, given: Inputs, language: str, album: Album | None = None) -
 
 
 @cache
+def _untouched(name: str, language: str, album: Album | None) -> Shown:
+    return _show(name, FIGURES[name].inputs(), language, album)
+
+
+@cache
 def _opening(name: str, language: str) -> dict[str, object]:
     """A figure as its page first shows it. Those that take time are filled in by the browser."""
     figure = FIGURES[name]
     controls = getattr(_macros("controls", language), name)(figure.fields())
-    shown = None if figure.real or figure.slow else _show(name, figure.inputs(), language)
+    shown = None if figure.real or figure.slow else _untouched(name, language, None)
     return {"controls": controls, "shown": shown}
 
 
@@ -134,9 +139,11 @@ def _add_figure_route(name: str) -> None:
     async def work_out(given: Inputs, request: Request, lab: TheLab, visitor: Asker) -> Shown:
         def work() -> Shown:
             album = _named_album(lab, lab.home.datasets.default().name) if figure.real else None
+            if given == figure.inputs():  # what every phone asks for as a chapter opens
+                return _untouched(name, language_of(request), album)
             return _show(name, given, language_of(request), album)
 
-        return await lab.runs.allowance(visitor.id).requests.run(work)
+        return await lab.runs.allowance(visitor.id).lesson.run(work)
 
     work_out.__annotations__["given"] = figure.inputs
     router.post(f"/api/lesson/figures/{name}", name=f"{name}_figure")(work_out)
@@ -149,7 +156,7 @@ for _name in FIGURES:
 @router.get("/api/lesson/terrain")
 async def cost_terrain(lab: TheLab, visitor: Asker) -> landscapes.Terrain:
     """Chapter 8's two landscapes: the squared error, then cross-entropy."""
-    return await lab.runs.allowance(visitor.id).requests.run(landscapes.terrain)
+    return await lab.runs.allowance(visitor.id).lesson.run(landscapes.terrain)
 
 
 @router.get("/api/lesson/pictures/{dataset}/{number}.png", **sends("image/png"))
@@ -164,9 +171,11 @@ async def lesson_picture(
 
     def work() -> Response:
         album = _named_album(lab, dataset)
-        return picture_response(album.scrambled(number) if scrambled else album.picture(number))
+        return picture_response(
+            album.scrambled(number) if scrambled else album.descent.picture(number)
+        )
 
-    return await lab.runs.allowance(visitor.id).requests.run(work)
+    return await lab.runs.allowance(visitor.id).lesson.run(work)
 
 
 @router.post("/api/lesson/picture")
