@@ -99,6 +99,7 @@ def test_a_full_disk_is_reported_damages_nothing_and_passes(tmp_path):
 
         with pytest.raises(AssertionError, match=r"507.*free space"):
             import_zip(host, pets_zip(each=12, noise=0), "pets")
+        assert host.post(f"{path}/classify", files={"file": bytes(3_000_000)}).status_code == 507
         ok(host.patch(path, json={"steps": 500}))
         play_through(host, run)
         wait_for(lambda: ok(host.get(f"{path}/frame"))["unsaved"])

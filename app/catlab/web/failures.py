@@ -5,7 +5,7 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 from typing_extensions import TypedDict
 
-from catlab.errors import CatlabError, InputError, NotFoundError
+from catlab.errors import CatlabError, InputError, NotFoundError, StorageError
 from catlab.web.language import error_response, worded
 from catlab.web.rendering import page
 
@@ -33,7 +33,18 @@ async def _not_found(request: Request, error: HTTPException) -> Response:
     return await _refused(request, NotFoundError("There is nothing at this address."))
 
 
+async def _unreadable(request: Request, error: HTTPException) -> Response:
+    if isinstance(error.__cause__, OSError):  # a large upload waits in a temporary file
+        return await _refused(
+            request, StorageError("There is no room on the disk for temporary files.")
+        )
+    return error_response(
+        CatlabError("The upload cannot be read: {cause}", cause=error.detail), request
+    )
+
+
 def explain_failures(app: FastAPI) -> None:
     app.exception_handler(CatlabError)(_refused)
     app.exception_handler(RequestValidationError)(_invalid)
+    app.exception_handler(400)(_unreadable)
     app.exception_handler(404)(_not_found)

@@ -77,7 +77,7 @@ class Example(Inputs):
 
 def _window(sheet: Sheet, album: Album, i: int, *, wrong: bool = False) -> None:
     first = (i - 1) // WINDOW * WINDOW
-    column = album.scrambled if wrong else album.picture
+    column = album.scrambled if wrong else album.descent.picture
     sheet.stage |= {"chosen": i, "wrong": wrong, "m": album.descent.m, "n_x": N_X}
     sheet.stage["columns"] = [
         {"i": n + 1, "y": int(album.descent.Y[n]), "bytes": column(n)[:WINDOW].tolist()}
@@ -102,7 +102,7 @@ class Reshape(Inputs):
 
 def columns(sheet: Sheet, given: Reshape, album: Album) -> None:
     _window(sheet, album, given.i, wrong=bool(given.wrong))
-    column = (album.scrambled if given.wrong else album.picture)(given.i - 1)
+    column = (album.scrambled if given.wrong else album.descent.picture)(given.i - 1)
     label = N_("Column {i} begins, before dividing by 255")
     sheet.line("bytes", label, rf"{listed(column[:WINDOW].tolist())} \sep \ldots", i=given.i)
     if given.wrong:
