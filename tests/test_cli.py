@@ -84,6 +84,7 @@ def test_a_bad_picture_does_not_stop_the_rest(home):
         (["classify", "none.npz", "a.jpg"], "none.npz"),
         (["fetch", "--from", "nowhere"], "not a folder"),
         (["--public-url", "https://example.org"], "needs --share"),
+        (["--share", "--public-url", "http://[x"], "--public-url"),
         (["trian"], "trian"),
     ],
 )
@@ -116,3 +117,24 @@ def test_the_exports_and_the_script_repeat_the_run(home, tmp_path, options):
     report = subprocess.check_output([sys.executable, tmp_path / "retrain.py"], text=True)
     assert report.startswith(f"b = {found['b']:.6f}")
     assert float(report.split()[-1]) < 1e-12
+
+
+def test_damaged_built_in_datasets_are_repaired(tmp_path, shared_data):
+    fetch = ("fetch", "--from", shared_data / "classic")
+    catlab(tmp_path, *fetch)
+    before = [trained(tmp_path, name, "--steps", 3)["cost"] for name in ("drawn", "classic")]
+    for file in (tmp_path / "datasets").iterdir():
+        file.write_bytes(file.read_bytes()[:5000])
+    assert "catlab fetch" in catlab(tmp_path, "train", "classic").stderr
+    catlab(tmp_path, *fetch)
+    assert [
+        trained(tmp_path, name, "--steps", 3)["cost"] for name in ("drawn", "classic")
+    ] == before
+
+
+def test_a_name_is_found_however_it_is_spelt_and_a_link_is_written_through(home, tmp_path):
+    name = "мои\u0306  набор"
+    assert "Kept as: мой набор" in catlab(home, "import", home / "pets.zip", "--name", name).stdout
+    (tmp_path / "link.npz").symlink_to(tmp_path / "real.npz")
+    trained(home, name, "--steps", 1, "--out", tmp_path / "link.npz")
+    assert (tmp_path / "real.npz").stat().st_size > 98_000

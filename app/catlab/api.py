@@ -4,7 +4,7 @@ import os
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -120,6 +120,8 @@ def train(
     **options: Any,
 ) -> Training:
     """Gradient descent. `options` are the fields of `Recipe`; α defaults to a safe value."""
+    if unknown := options.keys() - {field.name for field in fields(Recipe)}:
+        raise InputError("There is no option named “{name}”.", name=min(unknown))
     recipe = Recipe(**options)
     check_range("steps", steps, 0, MAX_STEPS)
     if alpha is not None:

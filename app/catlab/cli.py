@@ -2,6 +2,8 @@
 
 import io
 import json
+import os
+import re
 import sys
 import threading
 import time
@@ -11,7 +13,7 @@ from contextlib import ExitStack, closing, contextmanager
 from itertools import count
 from pathlib import Path
 from typing import Any, NoReturn
-from urllib.parse import quote, urlsplit
+from urllib.parse import quote
 
 import click
 
@@ -27,6 +29,7 @@ from catlab.errors import CatlabError
 from catlab.settings import Settings, data_home
 from catlab.store.datasets import CLASSIC
 from catlab.store.home import Home
+from catlab.store.names import normal_name
 
 QUIET_SECONDS = 0.5  # work shorter than this shows no progress bar
 SKIPPED_LISTED = 100
@@ -67,10 +70,9 @@ def _progress(label: str) -> Iterator[api.Progress]:
 def _public_url(ctx: click.Context, param: click.Parameter, value: str | None) -> str | None:
     if value is None:
         return None
-    parts = urlsplit(value)
-    if parts.scheme not in ("http", "https") or not parts.hostname or parts.path.strip("/"):
+    if not re.fullmatch(r"https?://([\w.-]+|\[[\da-f:]+\])(:\d{1,5})?/?", value, re.IGNORECASE):
         raise click.BadParameter("give an address without a path, such as https://cats.school.org")
-    return f"{parts.scheme}://{parts.netloc}"
+    return value.rstrip("/")
 
 
 @catlab.command()
@@ -100,6 +102,8 @@ def serve(port: int, share: bool, public_url: str | None, no_browser: bool) -> N
             threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
 
     server.serve(Settings(port=port, share=share, public_url=public_url), announce)
+    sys.stdout.flush()
+    os._exit(0)  # all is saved; Python would now wait for threads whose results nobody wants
 
 
 @catlab.command()
@@ -109,7 +113,7 @@ def fetch(folder: Path | None) -> None:
     with closing(Home(data_home())) as home:
         if folder is not None:
             home.datasets.add_built_in(CLASSIC, copy_classic(folder))
-        elif not home.datasets.find(CLASSIC):
+        elif not home.datasets.is_whole(CLASSIC):
             with _progress("Downloading") as progress:
                 home.datasets.add_built_in(CLASSIC, download_classic(progress))
     click.echo("The classic photos are here, and are now the lab's default dataset.")
@@ -142,7 +146,7 @@ def import_(path: Path, name: str | None, positive: str | None) -> None:
     name = name or (path.resolve().name if path.is_dir() else path.stem)
     api.keep_dataset(dataset, name)
     _describe(dataset)
-    click.echo(f"Kept as: {name}")
+    click.echo(f"Kept as: {normal_name(name)}")
 
 
 def _accuracy(score: Score) -> str:

@@ -138,7 +138,16 @@ def test_the_gram_matrix_is_exact_at_the_extremes():
 
 
 @pytest.mark.parametrize(
-    "options", [{"l2": -1}, {"l2": float("nan")}, {"batch": 0}, {"pictures": 1}, {"loss": "hinge"}]
+    "options",
+    [
+        {"l2": -1},
+        {"l2": float("nan")},
+        {"batch": 0},
+        {"batch": 2.5},
+        {"l2": "1"},
+        {"pictures": 1},
+        {"loss": "hinge"},
+    ],
 )
 def test_a_bad_option_is_named(options):
     with pytest.raises(InputError, match=next(iter(options))):

@@ -1,3 +1,4 @@
+import asyncio
 from contextlib import closing
 
 import pytest
@@ -6,8 +7,9 @@ from catlab.core.recipe import Recipe
 from catlab.data.dataset import Dataset
 from catlab.errors import BusyError, NotFoundError
 from catlab.live import runs as limits
+from catlab.live.lanes import HOST, Lane, asker
 from catlab.live.run import steps_per_second
-from catlab.live.runs import HOST, Runs
+from catlab.live.runs import Runs
 from catlab.store.home import Home
 from tests.support import random_examples
 
@@ -73,10 +75,38 @@ def test_guests_runs_are_bounded_singly_and_in_total(runs, run_async, monkeypatc
 def test_guests_hold_only_so_many_different_experiments(runs, run_async):
     async def scenario():
         for seed in range(limits.GUEST_EXPERIMENTS):
-            (await create(runs, f"guest {seed}", seed=seed)).light_feed.viewers = 1
+            (await create(runs, f"guest {seed}", start="random", seed=seed)).light_feed.viewers = 1
         with pytest.raises(BusyError):
-            await create(runs, "another", seed=1000)
-        assert (await create(runs, "another")).status == "paused"
+            await create(runs, "another", start="random", seed=1000)
+        assert (await create(runs, "another", l2=0.5)).status == "paused"
         await runs.close()
 
     run_async(scenario())
+
+
+def test_the_hosts_idle_runs_give_way_when_memory_is_short(runs, run_async, monkeypatch):
+    monkeypatch.setattr(limits, "HOST_BYTES", 1)
+
+    async def scenario():
+        idle, watched = [await create(runs, HOST, start="random", seed=seed) for seed in (1, 1)]
+        watched.full_feed.viewers = 1
+        newest = await create(runs, HOST, start="random", seed=2)
+        assert (idle.freed, runs.live()) == (True, [watched, newest])
+        await runs.close()
+
+    run_async(scenario())
+
+
+def test_one_guests_many_jobs_delay_another_by_one(run_async):
+    async def scenario():
+        lane, order = Lane(threads=1, queue=10, rest=0.1), []
+
+        async def ask(who):
+            asker.set(who)
+            await lane.run(order.append, who)
+
+        await asyncio.gather(*map(ask, ["greedy"] * 30 + ["other"]))
+        lane.close()
+        return order.index("other")
+
+    assert run_async(scenario()) == 1

@@ -42,6 +42,7 @@ def test_a_model_saved_again_by_numpy_still_loads():
         (saved(w=W.T), "12288 × 1"),
         (saved(w=W * np.nan), "not numbers"),
         (saved(classes=["a"]), "two classes"),
+        (saved(classes=["a", "a"]), "two classes"),
         (saved(classes=np.array([{}, {}])), "damaged"),
         (bytes(1_000_001), "under 1 MB"),
     ],

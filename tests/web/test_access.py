@@ -66,8 +66,13 @@ def test_a_guest_sees_no_private_dataset_even_from_a_branch(shared_server, lesso
     assert guest.post("/api/runs", json={"dataset": "private"}).status_code == 404
     assert guest.post(f"{room}/board", json={"run": lesson["run_id"]}).status_code == 404
     branch = ok(guest.post(f"{room}/branches", json={"alpha": 0.001}))
-    for part in ("pictures/0.png", "pictures/0", "means", "script.zip"):
-        assert guest.get(f"/api/runs/{branch['id']}/{part}").status_code in (403, 404)
+    answered = set()
+    for template, methods in ok(shared_server.host.get("/openapi.json"))["paths"].items():
+        part = template.partition("{run_id}")[2]
+        path = f"/api/runs/{branch['id']}" + re.sub(r"\{\w+\}", "0", part)
+        if part and guest.request(next(iter(methods)), path, json={}).status_code != 403:
+            answered.add(part)
+    assert answered == {"/control", "/snapshot"}
 
 
 def test_a_guests_run_is_theirs_alone_bounded_and_never_kept(shared_server):

@@ -110,3 +110,24 @@ def test_a_full_disk_is_reported_damages_nothing_and_passes(tmp_path):
         wait_for(lambda: not ok(host.get(f"{path}/frame"))["unsaved"])
         server.restart(signal.SIGKILL)
         assert ok(server.host.get(path))["reached"] == 500
+
+
+def test_two_servers_that_move_one_run_keep_both_versions(tmp_path):
+    with Server(tmp_path) as first, Server(tmp_path) as second:
+        run = new_run(first.host)
+        control(first.host, run, "step")
+        ok(second.host.get(path := f"/api/runs/{run['id']}"))
+        frames = []
+        for server, alpha in [(first, 0.001), (second, 0.1)]:
+            ok(server.host.patch(path, json={"alpha": alpha, "steps": 60}))
+            play_through(server.host, run)
+            control(server.host, run, "pause")
+            frames.append(ok(server.host.get(f"{path}/steps/50")))
+    with Server(tmp_path) as server:
+        kept = [
+            ok(server.host.get(f"/api/runs/{r['id']}/steps/50"))
+            for r in ok(server.host.get("/api/runs"))
+        ]
+    assert {(f["alpha"], f["J"], f["b"]) for f in kept} == {
+        (f["alpha"], f["J"], f["b"]) for f in frames
+    }

@@ -1,4 +1,6 @@
 import signal
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import pytest
 
@@ -6,8 +8,10 @@ from tests.support import (
     Server,
     control,
     events,
+    import_zip,
     new_run,
     ok,
+    pets_zip,
     picture_file,
     pixels_of,
     play_through,
@@ -150,3 +154,58 @@ def test_the_wall_sorts_by_the_model_and_becomes_a_dataset(shared_server):
     assert [photo["label"] for photo in ok(host.get(f"{room}/wall"))] == [1, 1, 1, 0, 0, 0]
     assert host.delete(f"/api/runs/{run['id']}").status_code == 409
     assert host.delete(f"/api/datasets/{run['dataset']['id']}?with_runs=true").status_code == 409
+
+
+def at_once(*requests):
+    with ThreadPoolExecutor(len(requests)) as pool:
+        return list(pool.map(lambda send: send(), requests))
+
+
+def test_simultaneous_changes_leave_the_disk_and_the_room_agreeing(tmp_path):
+    with Server(tmp_path, "--share") as server:
+        host = server.host
+        for _ in range(10):
+            room = start_class(server)[1]
+            ok(offer(host, room, 1))
+            photo = ok(host.get(f"{room}/offers"))[0]["id"]
+            _, rejected = at_once(
+                partial(host.put, f"{room}/wall/{photo}", json={}),
+                partial(host.delete, f"{room}/photos/{photo}"),
+            )
+            assert (rejected.status_code, ok(host.get(f"{room}/wall"))) == (204, [])
+            at_once(partial(host.delete, room), partial(host.patch, room, json={"chapter": 2}))
+        run = play_through(host, new_run(host, steps=50))
+        at_once(*[partial(control, host, run, "back")] * 8)
+        assert ok(host.get(f"/api/runs/{run['id']}"))["step"] == 42
+        server.restart()
+        assert ok(server.host.get("/api/rooms")) == []
+
+
+def test_a_restart_keeps_a_loaded_model_and_outlasts_a_damaged_dataset(tmp_path):
+    with Server(tmp_path, "--share") as server:
+        host = server.host
+        dataset = import_zip(host, pets_zip(), "pets")
+        _, damaged = start_class(server, dataset="pets")
+        trained = play_through(host, new_run(host, steps=20))
+        model = host.get(f"/api/runs/{trained['id']}/model.npz").content
+        loaded = ok(host.post("/api/runs/from-model", files={"file": model}))
+        room = f"/api/rooms/{ok(host.post('/api/rooms', json={'run': loaded['id']}))['code']}"
+        before = ok(host.post(f"{room}/classify", files={"file": picture_file()}))
+        (tmp_path / "datasets" / f"{dataset['id']}.npy").unlink()
+        server.restart()
+        assert ok(server.host.post(f"{room}/classify", files={"file": picture_file()})) == before
+        assert state_of(server, damaged)["classes"] == ["non-cat", "cat"]
+
+
+def test_photos_keep_the_classes_that_they_were_labelled_with(shared_server):
+    host, (run, room) = shared_server.host, start_class(shared_server)
+    for label in (0, 1):
+        ok(offer(host, room, label))
+    for photo in ok(host.get(f"{room}/offers")):
+        ok(host.put(f"{room}/wall/{photo['id']}", json={}))
+    import_zip(host, pets_zip(names=("apple", "pear")), "fruit")
+    ok(host.patch(room, json={"run": new_run(host, dataset="fruit")["id"]}))
+    assert ok(host.get(f"{room}/wall")) == []
+    assert host.post(f"{room}/dataset", json={"name": "mixed up"}).status_code == 422
+    ok(host.patch(room, json={"run": run["id"]}))
+    assert len(ok(host.get(f"{room}/wall"))) == 2

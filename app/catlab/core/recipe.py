@@ -1,7 +1,8 @@
 """The choices that make a run something other than the curriculum's plain algorithm."""
 
 from dataclasses import dataclass
-from typing import Literal
+from numbers import Integral, Real
+from typing import Literal, cast
 
 from catlab.errors import InputError
 
@@ -26,7 +27,7 @@ class Recipe:
     def __post_init__(self) -> None:
         _check_choice("loss", self.loss, ("cross-entropy", "squared"))
         _check_choice("start", self.start, ("zeros", "random"))
-        check_range("l2", self.l2, 0, MAX_L2)
+        check_range("l2", self.l2, 0, MAX_L2, whole=False)
         check_range("seed", self.seed, 0, MAX_SEED)
         if self.batch is not None:
             check_range("batch", self.batch, 1, 1_000_000)
@@ -34,8 +35,10 @@ class Recipe:
             check_range("pictures", self.pictures, 2, 1_000_000)
 
 
-def check_range(name: str, value: float, low: float, high: float) -> None:
-    if not low <= value <= high:  # NaN fails too
+def check_range(name: str, value: object, low: float, high: float, whole: bool = True) -> None:
+    if whole and not isinstance(value, Integral):
+        raise InputError("{name}: type a whole number.", name=name)
+    if not isinstance(value, Real) or not low <= cast("float", value) <= high:  # NaN fails too
         raise InputError(
             "{name} must be a number from {low} to {high}, not {value}.",
             name=name,
@@ -45,8 +48,8 @@ def check_range(name: str, value: float, low: float, high: float) -> None:
         )
 
 
-def check_alpha(alpha: float) -> None:
-    if not 0 < alpha <= MAX_ALPHA:
+def check_alpha(alpha: object) -> None:
+    if not isinstance(alpha, Real) or not 0 < cast("float", alpha) <= MAX_ALPHA:
         raise InputError(
             "α must be above 0 and at most {high}, not {value}.", high=MAX_ALPHA, value=alpha
         )

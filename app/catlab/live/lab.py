@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from itertools import count
 
 from catlab.core.products import one_blas_thread
@@ -57,11 +57,15 @@ class Lab:
     async def _do_chores(self) -> None:
         for second in count(1):
             await asyncio.sleep(1)
-            await self.runs.tidy()
-            if second % SWEEP_SECONDS == 2:
-                with suppress(CatlabError):  # whoever next needs the disk is told what is wrong
-                    await self.runs.host.requests.run(self.imports.tidy)
-                    await self.runs.host.requests.run(self.home.datasets.sweep)
             if second % HEARTBEAT_SECONDS == 0:
                 for feed in self.feeds():
                     feed.heartbeat()
+            try:
+                await self.runs.tidy()
+                if second % SWEEP_SECONDS == 2:
+                    await self.runs.host.requests.run(self.imports.tidy)
+                    await self.runs.host.requests.run(self.home.datasets.sweep)
+            except CatlabError as error:
+                log.warning("%s", error)
+            except Exception:  # saving and heartbeats must outlive any one failure
+                log.exception("A chore failed")

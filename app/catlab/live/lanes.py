@@ -4,8 +4,11 @@ import asyncio
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
+from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import ParamSpec, TypeVar
+from weakref import WeakValueDictionary
 
 from catlab.core.recipe import MAX_STEPS
 from catlab.data import pictures
@@ -13,6 +16,10 @@ from catlab.errors import BusyError
 
 P = ParamSpec("P")
 T = TypeVar("T")
+
+HOST = "host"  # the owner of the host's runs; a guest's is their device's cookie
+
+asker: ContextVar[str] = ContextVar("asker", default=HOST)  # whose request is being served
 
 
 class Lane:
@@ -23,6 +30,7 @@ class Lane:
         self._free = queue
         self._rest = rest
         self._rested_at = 0.0
+        self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def run(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         def job() -> T:
@@ -35,13 +43,17 @@ class Lane:
             finally:
                 self._rested_at = time.monotonic() + self._rest * (time.thread_time() - started)
 
-        if self._free <= 0:
-            raise BusyError("The server is busy. Try again in a few seconds.")
-        self._free -= 1
-        try:
-            return await asyncio.get_running_loop().run_in_executor(self._pool, job)
-        finally:
-            self._free += 1
+        # A guest's jobs queue behind each other, so that nobody else waits for more than one.
+        who = asker.get()
+        in_turn = self._rest and who != HOST
+        async with self._turns.setdefault(who, asyncio.Lock()) if in_turn else nullcontext():
+            if self._free <= 0:
+                raise BusyError("The server is busy. Try again in a few seconds.")
+            self._free -= 1
+            try:
+                return await asyncio.get_running_loop().run_in_executor(self._pool, job)
+            finally:
+                self._free += 1
 
     def close(self) -> None:
         self._pool.shutdown(wait=False, cancel_futures=True)

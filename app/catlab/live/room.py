@@ -31,7 +31,7 @@ class Room:
         self.board_version = 0
         self.poll: Poll | None = None
         self.feed = Feed()
-        self._branches: WeakSet[Feed] = WeakSet()
+        self.branches: WeakSet[Run] = WeakSet()
         run.attach(self.feed)
         self.announce()
 
@@ -47,11 +47,14 @@ class Room:
 
     def include(self, branch: Run) -> None:
         """A phone holds one stream, so the class's news must reach its branch too."""
-        self._branches.add(branch.light_feed)
+        self.branches.add(branch)
         self._tell(branch.light_feed)
 
+    def _feeds(self) -> list[Feed]:
+        return [self.feed, *(branch.light_feed for branch in self.branches)]
+
     def announce(self) -> None:
-        for feed in (self.feed, *self._branches):
+        for feed in self._feeds():
             self._tell(feed)
 
     def _tell(self, feed: Feed) -> None:
@@ -64,7 +67,7 @@ class Room:
             raise BusyError("Wait until the teacher has looked at the photos you already sent.")
         if len(self.offers) >= MAX_OFFERS:
             raise BusyError("The teacher has too many photos to look at. Try again later.")
-        photo = Photo(secrets.token_hex(8), label, pixels.reshape(-1))
+        photo = Photo(secrets.token_hex(8), self.run.classes, label, pixels.reshape(-1))
         self.offers[photo.id] = (device, photo)
 
     def photo(self, photo_id: str) -> Photo:
@@ -73,6 +76,10 @@ class Room:
         if found is None:
             raise NotFoundError("This photo is no longer here.")
         return found
+
+    def fitting_wall(self) -> list[Photo]:
+        """The approved photos whose labels mean what the run's do. The rest wait their turn."""
+        return [photo for photo in self.wall.values() if photo.classes == self.run.classes]
 
     def post(self, device: str, entry: BoardEntry) -> None:
         """One curve a device: a new one replaces the last."""
@@ -83,6 +90,6 @@ class Room:
 
     def end(self) -> None:
         self.run.detach(self.feed)
-        for feed in (self.feed, *self._branches):
+        for feed in self._feeds():
             feed.announce("ended", {})
         self.feed.close()

@@ -1,15 +1,24 @@
-"""The open classes. Each change that should survive a restart is stored before it is shown."""
+"""The open classes. Each change that should survive a restart is stored before it is answered."""
 
+import asyncio
+import base64
 import secrets
 import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
 from dataclasses import asdict, replace
+from typing import Any
 
 from catlab.core.history import Record
-from catlab.core.recipe import Recipe
-from catlab.errors import ConflictError, NotFoundError
+from catlab.core.recipe import DEFAULT_STEPS, Recipe
+from catlab.errors import CatlabError, ConflictError, NotFoundError
+from catlab.live.lanes import HOST
+from catlab.live.protocol import encoded
 from catlab.live.room import MAX_WALL, Room
 from catlab.live.run import Run
-from catlab.live.runs import HOST, Runs
+from catlab.live.runs import Runs
+from catlab.store.datasets import DRAWN
+from catlab.store.model_file import decode_model, encode_model
 from catlab.store.runs import Plan
 
 CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # none that look alike
@@ -25,6 +34,7 @@ class Rooms:
         self._store = runs.home.rooms
         self._lane = runs.host.requests
         self._rooms: dict[str, Room] = {}
+        self._lock = asyncio.Lock()
         runs.in_class = lambda run: bool(self.showing(run))
 
     def all(self) -> list[Room]:
@@ -38,33 +48,53 @@ class Rooms:
 
     async def restore(self) -> None:
         for code, state in self._store.all().items():
-            try:
-                run = await self._runs.get(state["run"], HOST)
-            except NotFoundError:  # it never left step 0, so only the room remembers it
-                recipe = Recipe(**state["recipe"])
-                plan = Plan(
-                    state["run"], state["dataset"], "", recipe, None, time.time(), state["steps"]
-                )
-                run = await self._runs.open(HOST, plan, Record([(0, state["alpha"])]))
-            room = self._rooms[code] = Room(code, run)
+            room = self._rooms[code] = Room(code, await self._run_of(state))
             room.chapter, room.address = state["chapter"], state["address"]
             room.wall = {photo.id: photo for photo in self._store.wall(code)}
             room.announce()
 
+    async def _run_of(self, state: dict[str, Any]) -> Run:
+        with suppress(CatlabError):
+            return await self._runs.get(state["run"], HOST)
+        with suppress(CatlabError):  # it never left step 0, so only the room remembers it
+            initial = state["initial"] and decode_model(base64.b64decode(state["initial"]))
+            recipe = Recipe(**state["recipe"])
+            plan = Plan(
+                state["run"], state["dataset"], "", recipe, initial, time.time(), state["steps"]
+            )
+            return await self._runs.open(HOST, plan, Record([(0, state["alpha"])]))
+        # Its dataset is damaged, but the class keeps its code and its wall.
+        drawn = self._runs.home.datasets.named(DRAWN)
+        return await self._runs.create(HOST, drawn, Recipe(), None, DEFAULT_STEPS)
+
     async def start(self, run: Run) -> Room:
-        if len(self._rooms) >= MAX_ROOMS:
-            raise ConflictError("Too many classes are open. End one first.")
-        room = Room("".join(secrets.choice(CODE_LETTERS) for _ in range(CODE_LENGTH)), run)
-        await self.save(room)
-        self._rooms[room.code] = room
-        return room
+        async with self._lock:
+            if len(self._rooms) >= MAX_ROOMS:
+                raise ConflictError("Too many classes are open. End one first.")
+            room = Room("".join(secrets.choice(CODE_LETTERS) for _ in range(CODE_LENGTH)), run)
+            await self._write(room)
+            self._rooms[room.code] = room
+            return room
+
+    @asynccontextmanager
+    async def _changing(self, room: Room) -> AsyncIterator[None]:
+        """Changes take turns, so that the disk and the screen end up agreeing."""
+        async with self._lock:
+            if room.code not in self._rooms:
+                raise NotFoundError("There is no class with this code. It may have ended.")
+            yield
 
     async def save(self, room: Room) -> None:
+        async with self._changing(room):
+            await self._write(room)
+
+    async def _write(self, room: Room) -> None:
         run = room.run
         state = {
             "run": run.id,
             "dataset": run.dataset.id,
             "recipe": asdict(run.plan.recipe),
+            "initial": run.plan.initial and encoded(encode_model(run.plan.initial)),
             "alpha": run.history.record.alpha_at(0),
             "steps": run.plan.steps,
             "chapter": room.chapter,
@@ -77,24 +107,31 @@ class Rooms:
         for room in self.showing(run):
             if successor is not run or not run.history.reached:
                 room.show(successor)
-                await self.save(room)
+                with suppress(CatlabError):  # a full disk must not stop the lesson
+                    await self.save(room)
 
     async def approve(self, room: Room, photo_id: str, label: int | None) -> None:
-        photo = room.photo(photo_id)
-        if photo_id not in room.wall and len(room.wall) >= MAX_WALL:
-            raise ConflictError("The wall is full: it holds {most} photos.", most=MAX_WALL)
-        photo = replace(photo, label=photo.label if label is None else label)
-        await self._lane.run(self._store.hang, room.code, photo)
-        room.offers.pop(photo_id, None)
-        room.wall[photo_id] = photo
+        async with self._changing(room):
+            photo = room.photo(photo_id)
+            if photo_id not in room.wall and len(room.wall) >= MAX_WALL:
+                raise ConflictError("The wall is full: it holds {most} photos.", most=MAX_WALL)
+            photo = replace(photo, label=photo.label if label is None else label)
+            await self._lane.run(self._store.hang, room.code, photo)
+            room.offers.pop(photo_id, None)
+            room.wall[photo_id] = photo
 
     async def discard(self, room: Room, photo_id: str) -> None:
-        if room.photo(photo_id).id in room.wall:
-            await self._lane.run(self._store.take_down, photo_id)
-        room.offers.pop(photo_id, None)
-        room.wall.pop(photo_id, None)
+        async with self._changing(room):
+            if room.photo(photo_id).id in room.wall:
+                await self._lane.run(self._store.take_down, photo_id)
+            room.offers.pop(photo_id, None)
+            room.wall.pop(photo_id, None)
 
     async def end(self, room: Room) -> None:
-        await self._lane.run(self._store.delete, room.code)
-        self._rooms.pop(room.code, None)
-        room.end()
+        async with self._changing(room):
+            await self._lane.run(self._store.delete, room.code)
+            del self._rooms[room.code]
+            room.end()
+            for branch in room.branches:
+                if branch.owner != HOST and not branch.freed:
+                    self._runs.free(branch)

@@ -39,7 +39,9 @@ class Run:
         self.allowance = allowance
         self.speed: Speed = "auto"
         self.unsaved = False
+        self.freed = False
         self.last_used = time.monotonic()
+        self.commanding = asyncio.Lock()  # held for the whole of a user's command
         self.changing = asyncio.Lock()  # held by whatever moves the step or alters the history
         self._clock: asyncio.Task[None] | None = None  # the event loop holds tasks only weakly
         self._stop = asyncio.Event()

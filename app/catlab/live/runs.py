@@ -1,37 +1,30 @@
-"""The runs in memory: making them, branching them, keeping the host's, and letting them go."""
+"""The runs in memory: making them, branching them, and letting them go."""
 
-import asyncio
-import logging
 import secrets
-import threading
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from weakref import WeakKeyDictionary, WeakValueDictionary
 
 from catlab.core.classifier import Classifier
 from catlab.core.descent import Descent
 from catlab.core.history import History, Record
-from catlab.core.problem import Problem
 from catlab.core.recipe import MAX_STEPS, Recipe, check_alpha, check_range
-from catlab.errors import BusyError, NotFoundError, StorageError
-from catlab.live.lanes import Allowance, guest_allowance, host_allowance
+from catlab.errors import BusyError, ConflictError, NotFoundError
+from catlab.live.descents import Descents, footprint
+from catlab.live.keeper import Keeper, worth_keeping
+from catlab.live.lanes import HOST, Allowance, guest_allowance, host_allowance
 from catlab.live.moment import Moment
 from catlab.live.run import Run
 from catlab.store.datasets import DatasetEntry
 from catlab.store.home import Home
 from catlab.store.runs import Plan
 
-HOST = "host"  # the owner of the host's runs; a guest's is their device's cookie
-
 PAUSE_AFTER = 60  # seconds with nobody watching or asking
 FREE_AFTER = 15 * 60
-HOST_RUNS = 100  # in memory; the rest wait on disk
+HOST_RUNS, HOST_BYTES = 100, 500_000_000  # in memory; idle runs past these wait on disk
 RUNS_PER_GUEST = 3
 GUEST_RUNS = 400
-GUEST_EXPERIMENTS = 24  # different what-ifs at once: each needs its own matrices
-
-log = logging.getLogger("catlab")
+GUEST_EXPERIMENTS = 24  # different what-ifs at once, of those that need their own matrices
 
 
 class Runs:
@@ -39,13 +32,11 @@ class Runs:
         self.home = home
         self.host = host_allowance()
         self.guests = guest_allowance()
+        self.descents = Descents(home.datasets)
+        self.keeper = Keeper(home.runs, self.host.requests)
         self.in_class: Callable[[Run], bool] = lambda run: False
         self._runs: dict[str, Run] = {}
-        self._saved: WeakKeyDictionary[Run, object] = WeakKeyDictionary()
-        self._saving = asyncio.Lock()
-        self._problems: WeakValueDictionary[str, Problem] = WeakValueDictionary()
-        self._descents: WeakValueDictionary[object, Descent] = WeakValueDictionary()
-        self._loading = threading.Lock()
+        self._deleted_datasets: set[str] = set()
 
     def allowance(self, owner: str) -> Allowance:
         return self.host if owner == HOST else self.guests
@@ -54,23 +45,7 @@ class Runs:
         return list(self._runs.values())
 
     def to_keep(self) -> list[Run]:
-        return [run for run in self._runs.values() if _worth_keeping(run)]
-
-    def descent(
-        self, dataset: DatasetEntry, recipe: Recipe, initial: Classifier | None = None
-    ) -> Descent:
-        """Shared by all runs that need the same one. Slow the first time: call it on a lane."""
-        key = (dataset.id, recipe, initial)
-        if (descent := self._descents.get(key)) is None:
-            if (problem := self._problems.get(dataset.id)) is None:
-                with self._loading:
-                    if (problem := self._problems.get(dataset.id)) is None:
-                        data = self.home.datasets.load(dataset)
-                        problem = self._problems[dataset.id] = Problem(data.train, data.test)
-            descent = Descent(problem, recipe, initial)
-            _ = descent.safe_alpha  # the event loop reads it later, and must not wait then
-            self._descents[key] = descent
-        return descent
+        return list(filter(worth_keeping, self._runs.values()))
 
     async def create(
         self,
@@ -100,13 +75,18 @@ class Runs:
 
         def build() -> tuple[DatasetEntry, Moment]:
             dataset = self.home.datasets.get(plan.dataset)
-            descent = self.descent(dataset, plan.recipe, plan.initial)
+            descent = self.descents.get(dataset, plan.recipe, plan.initial)
             history = History(descent, record or Record([(0, descent.default_alpha)]))
             return dataset, Moment(history, history.reached)
 
         dataset, moment = await allowance.requests.run(build)
+        if dataset.id in self._deleted_datasets:
+            raise NotFoundError("This dataset no longer exists.")
         if plan.id not in self._runs:  # two tabs may reopen one run at once
-            self._make_room(owner, moment.history.descent)
+            if owner == HOST:
+                self._make_room_for_host(moment.history.descent)
+            else:
+                self._make_room_for_guest(owner, moment.history.descent)
             self._runs[plan.id] = Run(plan, owner, dataset, moment, allowance)
         return self._runs[plan.id]
 
@@ -117,9 +97,9 @@ class Runs:
             kept = await self.host.requests.run(self.home.runs.load, run_id)
             if kept:
                 run = await self.open(HOST, *kept)
-                self._saved.setdefault(run, _version(run))
+                self.keeper.loaded(run)
         if run is None or run.owner != owner:
-            raise NotFoundError("This run no longer exists. Start a new one.")
+            raise _gone()
         run.last_used = time.monotonic()
         return run
 
@@ -145,7 +125,7 @@ class Runs:
         """A fresh run with the same settings. The old one keeps its history, rewound to step 0."""
         alpha = run.history.record.alpha_at(run.step)
         await run.seek(0)
-        await self.keep(run)
+        await self.keeper.keep(run)
         return await self.branch(run, run.owner, 0, alpha) if run.history.reached else run
 
     async def set_alpha(self, run: Run, alpha: float) -> Run:
@@ -165,76 +145,78 @@ class Runs:
             branch.play()
         return branch
 
-    # Keeping
+    # Letting go
 
-    async def keep(self, run: Run, *, or_refuse: bool = False) -> None:
-        """Save a host's run that has left step 0. Its frames show a failure until a retry works."""
-        if not _worth_keeping(run):
-            return
-        async with self._saving:
-            version = _version(run)
-            if self._saved.get(run) == version or run.id not in self._runs:
-                return
-            try:
-                await self.host.requests.run(
-                    self.home.runs.save, run.plan, run.history.record.copy()
+    async def delete(self, run_id: str, owner: str) -> None:
+        """A kept run is deleted without being opened, since its dataset may be damaged."""
+        async with self.keeper.lock:
+            run = self._runs.get(run_id)
+            if run and run.owner != owner:
+                raise _gone()
+            if run and self.in_class(run):
+                raise ConflictError(
+                    "A class is following this run. End the class or show another run."
                 )
-                self._saved[run] = version
-            except StorageError as error:
-                if not run.unsaved:
-                    log.warning("%s", error)
-                if or_refuse:
-                    raise
-            finally:
-                if run.unsaved != (failed := self._saved.get(run) != version):
-                    run.unsaved = failed
-                    run.touch()
-
-    async def delete(self, run_id: str) -> None:
-        async with self._saving:
-            await self.host.requests.run(self.home.runs.delete, run_id)
-            if run := self._runs.get(run_id):
-                self.free(run)
+            was_kept = owner == HOST and await self.host.requests.run(self.home.runs.delete, run_id)
+            if run_id in self._runs:
+                self.free(self._runs[run_id])
+            elif not was_kept:
+                raise _gone()
 
     async def delete_dataset(self, dataset: DatasetEntry) -> None:
         """With every run that uses it."""
-        async with self._saving:
+        async with self.keeper.lock:
             await self.host.requests.run(self.home.datasets.delete, dataset)
+            self._deleted_datasets.add(dataset.id)
             for run in self.live():
                 if run.dataset.id == dataset.id:
                     self.free(run)
 
-    # Letting go
-
     def free(self, run: Run) -> None:
         del self._runs[run.id]
+        run.freed = True
         run.close()
 
     def _spare(self, run: Run) -> bool:
         """Whether freeing it interrupts nobody and loses nothing that should be kept."""
-        safe = not _worth_keeping(run) or self._saved.get(run) == _version(run)
-        return safe and not run.watched and not self.in_class(run)
+        idle = not (run.watched or run.freed or self.in_class(run))
+        return idle and self.keeper.is_safe(run) and not (run.playing and run.owner == HOST)
 
-    def _make_room(self, owner: str, descent: Descent) -> None:
-        by_age = sorted(self._runs.values(), key=lambda run: run.last_used)
-        own = [run for run in by_age if run.owner == owner]
-        if owner == HOST:
-            for run in filter(self._spare, own[: 1 - HOST_RUNS]):
+    def _oldest_first(self, chosen: Callable[[Run], bool]) -> list[Run]:
+        return sorted(filter(chosen, self._runs.values()), key=lambda run: run.last_used)
+
+    def _make_room_for_host(self, descent: Descent) -> None:
+        own = self._oldest_first(lambda run: run.owner == HOST)
+        for run in list(filter(self._spare, own)):
+            held = footprint([descent, *(other.history.descent for other in own)])
+            costs_extra = run.history.descent.space is not descent.space
+            if len(own) >= HOST_RUNS or (costs_extra and held > HOST_BYTES):
+                own.remove(run)
                 self.free(run)
-            return
-        for run in own[: 1 - RUNS_PER_GUEST]:
+
+    def _make_room_for_guest(self, owner: str, descent: Descent) -> None:
+        for run in self._oldest_first(lambda run: run.owner == owner)[: 1 - RUNS_PER_GUEST]:
             self.free(run)
-        others = [run for run in by_age if run.owner != HOST and run.id in self._runs]
+        guests = self._oldest_first(lambda run: run.owner != HOST)
+        hosts = {run.history.descent.space for run in self.live() if run.owner == HOST}
 
-        def too_many_kinds() -> bool:
-            return len({descent, *(run.history.descent for run in others)}) > GUEST_EXPERIMENTS
+        def own_matrices(descent: Descent) -> bool:
+            recipe = descent.recipe
+            unusual = recipe.center or recipe.start == "random" or recipe.pictures is not None
+            return unusual and descent.space not in hosts
 
-        for run in list(filter(self._spare, others)):
-            unusual = run.plan.recipe != Recipe() or run.plan.initial is not None
-            if len(others) >= GUEST_RUNS or (unusual and too_many_kinds()):
-                others.remove(run)
+        def too_many_experiments() -> bool:
+            if not own_matrices(descent):
+                return False
+            descents = filter(own_matrices, [descent, *(run.history.descent for run in guests)])
+            return len({each.space for each in descents}) > GUEST_EXPERIMENTS
+
+        for run in list(filter(self._spare, guests)):
+            crowding = own_matrices(run.history.descent) and too_many_experiments()
+            if crowding or len(guests) >= GUEST_RUNS:
+                guests.remove(run)
                 self.free(run)
-        if len(others) >= GUEST_RUNS or too_many_kinds():
+        if len(guests) >= GUEST_RUNS or too_many_experiments():
             raise BusyError("Too many people are training at once. Try again in a minute.")
 
     async def tidy(self) -> None:
@@ -245,24 +227,18 @@ class Runs:
                 run.last_used = now
             if run.playing and now - run.last_used > PAUSE_AFTER:
                 await run.pause()
-            await self.keep(run)
-            if now - run.last_used > FREE_AFTER and self._spare(run) and run.id in self._runs:
+            await self.keeper.keep(run)
+            if now - run.last_used > FREE_AFTER and self._spare(run):
                 self.free(run)
 
     async def close(self) -> None:
         for run in self.live():
             run.close()
         for run in self.live():
-            await self.keep(run)
+            await self.keeper.keep(run)
         self.host.close()
         self.guests.close()
 
 
-def _worth_keeping(run: Run) -> bool:
-    return run.owner == HOST and run.history.reached > 0
-
-
-def _version(run: Run) -> object:
-    """Changes whenever there is something new to save."""
-    record = run.history.record
-    return (record.reached, record.overflowed, tuple(record.alphas), run.plan)
+def _gone() -> NotFoundError:
+    return NotFoundError("This run no longer exists. Start a new one.")

@@ -4,6 +4,7 @@ import secrets
 import sqlite3
 import threading
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,10 +13,10 @@ import numpy as np
 from catlab.core.examples import N_X, Bytes, Examples
 from catlab.data.dataset import Dataset
 from catlab.data.drawn import draw_dataset
-from catlab.errors import ConflictError, NotFoundError, StorageError
+from catlab.errors import CatlabError, ConflictError, NotFoundError, StorageError
 from catlab.store.database import Database, storage_errors
 from catlab.store.files import replacing
-from catlab.store.names import MAX_NAME, clean_name
+from catlab.store.names import MAX_NAME, clean_name, normal_name
 
 DRAWN, CLASSIC = BUILT_IN = ("drawn", "classic")
 ABANDONED_AFTER = 600  # seconds; another catlab may still be writing a younger file
@@ -63,6 +64,7 @@ class DatasetStore:
         return sorted(entries, key=lambda entry: (entry.name != DRAWN, not entry.built_in))
 
     def find(self, name: str) -> DatasetEntry | None:
+        name = normal_name(name)
         entries = self.all() if name == DRAWN else self._stored()
         return next((entry for entry in entries if entry.name == name), None)
 
@@ -93,10 +95,18 @@ class DatasetStore:
     def load(self, entry: DatasetEntry, *, mapped: bool = False) -> Dataset:
         with self._database.transaction() as db:
             row = db.execute("SELECT labels FROM datasets WHERE id = ?", [entry.id]).fetchone()
+        if row is None:
+            raise NotFoundError("This dataset no longer exists.")
         labels = np.frombuffer(row["labels"], np.uint8)
         try:
             pixels = np.load(self._path(entry.id), mmap_mode="r" if mapped else None)
         except (OSError, ValueError, EOFError) as error:
+            # Another version of catlab may draw other pictures, which would not fit the labels.
+            if entry.name == DRAWN and np.array_equal(_labels(drawn := draw_dataset()), labels):
+                self._write_pixels(entry.id, drawn)
+                return drawn
+            if entry.name == CLASSIC:
+                raise StorageError("The classic photos are damaged. Run: catlab fetch") from error
             raise StorageError(
                 "The pictures of the dataset “{name}” are missing or damaged: {file}",
                 name=entry.name,
@@ -126,19 +136,32 @@ class DatasetStore:
         raise _taken(name)
 
     def add_built_in(self, name: str, dataset: Dataset) -> DatasetEntry:
+        """If it is already here, its pixels are written anew, which repairs any damage."""
+        if entry := next((entry for entry in self._stored() if entry.name == name), None):
+            self._write_pixels(entry.id, dataset)
+            return entry
         return self._write(name, dataset) or self.named(name)
 
-    def _write(self, name: str, dataset: Dataset) -> DatasetEntry | None:
-        """The file first, then the row that makes it count. None if the name was taken."""
-        dataset_id = secrets.token_hex(8)
-        labels = np.concatenate([dataset.train.labels, dataset.test.labels]).astype(np.uint8)
-        header = {"descr": "|u1", "fortran_order": False, "shape": (len(labels), N_X)}
+    def is_whole(self, name: str) -> bool:
+        with suppress(CatlabError):
+            return bool(self.load(self.named(name), mapped=True))
+        return False
+
+    def _write_pixels(self, dataset_id: str, dataset: Dataset) -> None:
+        shape = (len(dataset.train) + len(dataset.test), N_X)
+        header = {"descr": "|u1", "fortran_order": False, "shape": shape}
         with storage_errors(self._database.home):
             self._folder.mkdir(exist_ok=True)
             with replacing(self._path(dataset_id)) as file:
                 np.lib.format.write_array_header_1_0(file, header)
                 for side in (dataset.train, dataset.test):
                     file.write(np.ascontiguousarray(side.pixels).reshape(-1).data)
+
+    def _write(self, name: str, dataset: Dataset) -> DatasetEntry | None:
+        """The file first, then the row that makes it count. None if the name was taken."""
+        dataset_id = secrets.token_hex(8)
+        labels = _labels(dataset)
+        self._write_pixels(dataset_id, dataset)
         row = (
             dataset_id,
             name,
@@ -180,6 +203,10 @@ class DatasetStore:
             for path in {*self._folder.glob("*.npy"), *self._folder.glob(".*.part")} - known:
                 if time.time() - path.stat().st_mtime > ABANDONED_AFTER:
                     path.unlink()
+
+
+def _labels(dataset: Dataset) -> Bytes:
+    return np.concatenate([dataset.train.labels, dataset.test.labels]).astype(np.uint8)
 
 
 def _taken(name: str) -> ConflictError:

@@ -15,7 +15,8 @@ from catlab.errors import InputError, TooLargeError
 
 FORMAT = 1
 MAX_BYTES = 1_000_000  # a model takes 100 kB
-MAX_WEIGHT = 1e15
+MAX_WEIGHT = 1e30
+MAX_CLASS_NAME = 2000  # whatever an import allows, with its unprintable letters spelt out
 KEYS = ("format", "w", "b", "classes")
 
 
@@ -57,9 +58,14 @@ def decode_model(content: bytes) -> Classifier:
     w, bias = w.astype(np.float64), float(b.item())
     if not (np.abs(np.append(w, bias)) < MAX_WEIGHT).all():
         raise InputError("This model's weights are too large or are not numbers.")
-    if classes.shape != (2,) or classes.dtype.kind != "U":
+    names = (
+        [tidy(name) for name in classes.tolist()]
+        if classes.shape == (2,) and classes.dtype.kind == "U"
+        else []
+    )
+    if len({name for name in names if 0 < len(name) <= MAX_CLASS_NAME}) != 2:
         raise InputError("A model must name exactly two classes.")
-    return Classifier(w, bias, (tidy(str(classes[0])), tidy(str(classes[1]))))
+    return Classifier(w, bias, (names[0], names[1]))
 
 
 def _array(archive: zipfile.ZipFile, key: str) -> np.ndarray:

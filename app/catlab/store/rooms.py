@@ -13,6 +13,7 @@ from catlab.store.database import Database
 @dataclass(frozen=True, eq=False)
 class Photo:
     id: str
+    classes: tuple[str, str]  # what its label meant when it was offered
     label: int
     pixels: Bytes  # (n_x,)
 
@@ -41,13 +42,21 @@ class RoomStore:
     def wall(self, code: str) -> list[Photo]:
         with self._database.transaction() as db:
             rows = db.execute("SELECT * FROM wall WHERE room = ? ORDER BY rowid", [code]).fetchall()
-        return [Photo(r["id"], r["label"], np.frombuffer(r["pixels"], np.uint8)) for r in rows]
+        return [
+            Photo(
+                r["id"],
+                (r["negative"], r["positive"]),
+                r["label"],
+                np.frombuffer(r["pixels"], np.uint8),
+            )
+            for r in rows
+        ]
 
     def hang(self, code: str, photo: Photo) -> None:
         with self._database.transaction() as db:
             db.execute(
-                "INSERT OR REPLACE INTO wall VALUES (?,?,?,?)",
-                [photo.id, code, photo.label, photo.pixels.tobytes()],
+                "INSERT OR REPLACE INTO wall VALUES (?,?,?,?,?,?)",
+                [photo.id, code, *photo.classes, photo.label, photo.pixels.tobytes()],
             )
 
     def take_down(self, photo_id: str) -> None:

@@ -84,14 +84,17 @@ class RunStore:
         costs = np.concatenate([part["costs"] for part in parts], axis=1)
         return entry.plan, Record(entry.alphas, costs, checkpoints, entry.overflowed)
 
-    def save(self, plan: Plan, record: Record) -> None:
-        """`record` must not grow meanwhile: pass a copy of a live one."""
-        initial = plan.initial and _pack(**asdict(plan.initial))
+    def save(self, plan: Plan, record: Record, kept: int) -> bool:
+        """Add the steps after `kept` (−1 for none). False if that is not where the stored run ends.
+
+        `record` must not grow meanwhile: pass a copy of a live one.
+        """
+        initial, first = plan.initial and _pack(**asdict(plan.initial)), kept + 1
         with self._database.transaction() as db:
-            kept = db.execute("SELECT reached FROM runs WHERE id = ?", [plan.id]).fetchone()
-            first = kept["reached"] + 1 if kept else 0
-            if first > record.reached + 1:
-                return  # a later state is already there
+            db.execute("BEGIN IMMEDIATE")
+            row = db.execute("SELECT reached FROM runs WHERE id = ?", [plan.id]).fetchone()
+            if (row["reached"] if row else -1) != kept:
+                return False
             db.execute(
                 """INSERT INTO runs VALUES (?,?,?,?,?,?,?,?,?,?,?) ON CONFLICT DO UPDATE SET
                 name = excluded.name, steps = excluded.steps, alphas = excluded.alphas,
@@ -111,7 +114,8 @@ class RunStore:
                     states=[state for _, state in new],
                 )
                 db.execute("INSERT INTO run_parts VALUES (?,?,?)", (plan.id, first, arrays))
+        return True
 
-    def delete(self, run_id: str) -> None:
+    def delete(self, run_id: str) -> bool:
         with self._database.transaction() as db:
-            db.execute("DELETE FROM runs WHERE id = ?", [run_id])
+            return db.execute("DELETE FROM runs WHERE id = ?", [run_id]).rowcount > 0

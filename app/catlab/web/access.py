@@ -18,8 +18,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from catlab.data import limits, pictures
 from catlab.errors import BusyError, CatlabError, ForbiddenError, TooLargeError
-from catlab.live.lanes import GUEST_PICTURE_BYTES
-from catlab.live.runs import HOST
+from catlab.live.lanes import GUEST_PICTURE_BYTES, HOST, asker
 from catlab.settings import Settings
 from catlab.web.language import error_response, worded
 from catlab.web.throttle import Throttle
@@ -72,6 +71,7 @@ class Guard:
             return await self._app(scope, receive, send)
         request = HTTPConnection(scope)
         visitor = scope["visitor"] = self._identify(request)
+        asker.set(visitor.id)
         headers = SECURITY_HEADERS.copy()
         if not visitor.returning:
             cookie = f"{DEVICE_COOKIE}={visitor.id}; Path=/; Max-Age={COOKIE_SECONDS}"

@@ -50,8 +50,20 @@ async def _own_run(run_id: str, lab: TheLab, visitor: Asker) -> Run:
 OwnRun = Annotated[Run, Depends(_own_run)]
 
 
+async def open_to(visitor: Asker, run: OwnRun) -> Run:
+    """A guest may train on the class's own dataset, but exact weights would reveal its pictures."""
+    if not (visitor.is_host or run.dataset.built_in):
+        raise ForbiddenError(
+            "This run uses the teacher’s own pictures, so only its curve is shown."
+        )
+    return run
+
+
+OpenRun = Annotated[Run, Depends(open_to)]
+
+
 class WrongCodes:
-    """Slows guessing, without letting one prankster lock out a class that shares an address."""
+    """A device that guesses is locked out soon; its address, which a class may share, late."""
 
     def __init__(self) -> None:
         self.by_device = Throttle(burst=10, per_second=0.1)

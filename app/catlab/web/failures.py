@@ -5,7 +5,7 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 from typing_extensions import TypedDict
 
-from catlab.errors import CatlabError, InputError, NotFoundError, StorageError
+from catlab.errors import CatlabError, InputError, NotFoundError, StorageError, TooLargeError
 from catlab.web.language import error_response, worded
 from catlab.web.rendering import page
 
@@ -43,8 +43,13 @@ async def _unreadable(request: Request, error: HTTPException) -> Response:
     )
 
 
+async def _out_of_memory(request: Request, error: MemoryError) -> Response:
+    return await _refused(request, TooLargeError("There is not enough memory for this."))
+
+
 def explain_failures(app: FastAPI) -> None:
     app.exception_handler(CatlabError)(_refused)
     app.exception_handler(RequestValidationError)(_invalid)
     app.exception_handler(400)(_unreadable)
+    app.exception_handler(MemoryError)(_out_of_memory)
     app.exception_handler(404)(_not_found)

@@ -2,6 +2,7 @@
 
 import asyncio
 import errno
+import logging
 import socket
 import sys
 from collections.abc import Callable
@@ -36,6 +37,8 @@ class _Server(uvicorn.Server):
 
     def _hang_up(self) -> None:
         """A viewer that has stopped reading would never take the end of its stream."""
+        # Requests still at work are about to be cancelled, which is nothing to report.
+        logging.getLogger("uvicorn.error").disabled = True
         for connection in list(self.server_state.connections):
             if connection.transport:
                 connection.transport.abort()

@@ -5,7 +5,7 @@ import { api, ignoreRefusal } from "../net/api.js";
 import { openClass } from "../net/lead.js";
 
 /** @import {Room} from "../state/types.js" */
-/** @typedef {{id: string, label: number}} Photo */
+/** @typedef {{id: string, classes: string[], label: number}} Photo */
 
 const main = find("main");
 // Covered at first, since the link here is on the projected screen and may open there.
@@ -16,8 +16,8 @@ let uncovered = false;
  * @param {Photo} photo
  * @param {boolean} approved
  */
-function card(room, { id, label }, approved) {
-  const [path, names] = [`/rooms/${room.code}`, classNames(room.classes)];
+function card(room, { id, classes, label }, approved) {
+  const [path, names] = [`/rooms/${room.code}`, classNames(classes)];
   /** @type {(text: string, send: () => Promise<unknown>, look?: string) => HTMLElement} */
   const button = (text, send, look = "") =>
     el("button", { type: "button", class: look, click: () => send().finally(refresh) }, text);

@@ -11,12 +11,13 @@ from typing_extensions import TypedDict
 
 from catlab.data.importing import Collection
 from catlab.errors import InputError
+from catlab.live.lanes import HOST
 from catlab.live.poll import QuestionState
 from catlab.live.protocol import BoardEntry
 from catlab.live.room import Room
-from catlab.live.runs import HOST
 from catlab.store.datasets import DatasetEntry
 from catlab.store.names import clean_name
+from catlab.store.rooms import Photo
 from catlab.web.addresses import Address, addresses
 from catlab.web.context import HOST_ONLY, Body, TheLab, TheRoom
 from catlab.web.responses import picture_response, sends
@@ -44,6 +45,7 @@ class Title(Body):
 
 class PhotoInfo(TypedDict):
     id: str
+    classes: tuple[str, str]
     label: int
 
 
@@ -64,6 +66,10 @@ class RoomState(TypedDict):
     board_version: int
     question: QuestionState | None
     answered: int
+
+
+def _info(photo: Photo) -> PhotoInfo:
+    return {"id": photo.id, "classes": photo.classes, "label": photo.label}
 
 
 def _join_url(room: Room, choices: list[Address]) -> str:
@@ -131,20 +137,17 @@ async def qr_code(room: TheRoom, request: Request) -> Response:
 @router.get("/{code}/offers")
 async def list_offers(room: TheRoom) -> list[PhotoInfo]:
     """Photos that wait for approval."""
-    return [{"id": photo.id, "label": photo.label} for _, photo in room.offers.values()]
+    return [_info(photo) for _, photo in room.offers.values()]
 
 
 @router.get("/{code}/wall")
 async def list_wall(room: TheRoom, lab: TheLab) -> list[WallPhoto]:
-    """Approved photos, from the highest ŷ to the lowest."""
-    photos, moment = list(room.wall.values()), room.run.moment
+    """Approved photos of the run's two classes, from the highest ŷ to the lowest."""
+    photos, moment = room.fitting_wall(), room.run.moment
 
     def judge() -> list[WallPhoto]:
         classifier = moment.classifier(room.run.classes)
-        return [
-            {"id": photo.id, "label": photo.label, "p": classifier.predict(photo.pixels).p}
-            for photo in photos
-        ]
+        return [{**_info(photo), "p": classifier.predict(photo.pixels).p} for photo in photos]
 
     return sorted(await lab.runs.host.requests.run(judge), key=lambda photo: -photo["p"])
 
@@ -168,7 +171,7 @@ async def discard_photo(photo_id: str, room: TheRoom, lab: TheLab) -> None:
 @router.post("/{code}/dataset", status_code=201)
 async def save_wall(body: Title, room: TheRoom, lab: TheLab) -> DatasetEntry:
     """Keep the wall as a dataset. A name that is taken gets a number."""
-    photos, store = list(room.wall.values()), lab.home.datasets
+    photos, store = room.fitting_wall(), lab.home.datasets
     if {photo.label for photo in photos} != {0, 1}:
         raise InputError("To train on the wall, it needs photos of both classes.")
     wall = Collection(

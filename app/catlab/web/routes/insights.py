@@ -3,7 +3,7 @@
 from typing import Annotated, Literal
 
 import numpy as np
-from fastapi import APIRouter, Depends, Path, Query, Response
+from fastapi import APIRouter, Path, Query, Response
 from pydantic import Field
 from typing_extensions import TypedDict
 
@@ -13,12 +13,12 @@ from catlab.core.examples import PICTURE_SHAPE, SIDE
 from catlab.core.metrics import confusion
 from catlab.core.recipe import check_alpha
 from catlab.data.render import signed_picture
-from catlab.errors import ConflictError, NotFoundError
+from catlab.errors import ConflictError
 from catlab.live import race
 from catlab.live.moment import Moment, series
 from catlab.live.protocol import Card, Series, Typed, encoded, typed
 from catlab.live.run import Run
-from catlab.web.context import Asker, Body, OwnRun
+from catlab.web.context import Body, OpenRun
 from catlab.web.responses import Pixels, decoded, picture_response, sends
 
 router = APIRouter(prefix="/api/runs/{run_id}", tags=["looking inside"])
@@ -94,16 +94,6 @@ class Flip(TypedDict):
     pixels: str | None  # None when no picture gets the other verdict
 
 
-async def _shows_pictures(run: OwnRun, visitor: Asker) -> Run:
-    """A guest may train on the class's dataset, but its pictures stay the teacher's."""
-    if not (visitor.is_host or run.dataset.built_in):
-        raise NotFoundError("There is no such picture.")
-    return run
-
-
-RunWithPictures = Annotated[Run, Depends(_shows_pictures)]
-
-
 async def _expanded(run: Run, moment: Moment) -> View:
     """The step's view, with its slow part done off the event loop."""
     await run.allowance.requests.run(lambda: moment.view.w)
@@ -130,15 +120,13 @@ def _features(row: int, column: int) -> slice:
 
 
 @router.get("/pictures/{picture}.png", **sends("image/png"))
-async def get_thumbnail(picture: int, run: RunWithPictures) -> Response:
+async def get_thumbnail(picture: int, run: OpenRun) -> Response:
     """Training pictures are numbered from 0, and test pictures after them."""
     return picture_response(run.history.descent.picture(picture))
 
 
 @router.get("/pictures/{picture}")
-async def inspect_picture(
-    picture: int, run: RunWithPictures, step: int | None = None
-) -> PictureReport:
+async def inspect_picture(picture: int, run: OpenRun, step: int | None = None) -> PictureReport:
     """x·w → z → ŷ → L → dz for one picture."""
     pixels, moment = run.history.descent.picture(picture), await run.moment_at(step)
     descent, view = run.history.descent, await _expanded(run, moment)
@@ -157,7 +145,7 @@ async def inspect_picture(
 
 @router.get("/pixels/{row}/{column}")
 async def inspect_pixel(
-    row: Coordinate, column: Coordinate, run: OwnRun, step: int | None = None
+    row: Coordinate, column: Coordinate, run: OpenRun, step: int | None = None
 ) -> PixelReport:
     """One pixel's three weights, their update, and the pictures that pull on them most."""
     moment, features = await run.moment_at(step), _features(row, column)
@@ -181,7 +169,7 @@ async def inspect_pixel(
 
 
 @router.get("/pixels/{row}/{column}/trail")
-async def pixel_trail(row: Coordinate, column: Coordinate, run: OwnRun) -> list[Series]:
+async def pixel_trail(row: Coordinate, column: Coordinate, run: OpenRun) -> list[Series]:
     """The R, G and B weights of one pixel over the whole run."""
     steps, weights = await run.allowance.requests.run(
         insights.weight_trail, run.history, _features(row, column)
@@ -190,14 +178,14 @@ async def pixel_trail(row: Coordinate, column: Coordinate, run: OwnRun) -> list[
 
 
 @router.post("/trail")
-async def picture_trail(body: Picture, run: OwnRun) -> Series:
+async def picture_trail(body: Picture, run: OpenRun) -> Series:
     """ŷ of any picture over the whole run."""
     lane = run.allowance.requests
     return series(*await lane.run(insights.prediction_trail, run.history, decoded(body.pixels)))
 
 
 @router.post("/flip")
-async def flip_verdict(body: Picture, run: OwnRun, step: int | None = None) -> Flip:
+async def flip_verdict(body: Picture, run: OpenRun, step: int | None = None) -> Flip:
     """The smallest change along w that gets a picture the other verdict."""
     moment = await run.moment_at(step)
     flipped = await run.allowance.requests.run(
@@ -208,7 +196,7 @@ async def flip_verdict(body: Picture, run: OwnRun, step: int | None = None) -> F
 
 @router.get("/gallery")
 async def gallery(
-    run: OwnRun,
+    run: OpenRun,
     side: Literal["train", "test"] = "test",
     threshold: Annotated[float, Query(ge=0, le=1)] = 0.5,
     cell: Annotated[int | None, Query(ge=0, le=3, description="2·label + answer")] = None,
@@ -234,7 +222,7 @@ async def gallery(
 
 
 @router.get("/means")
-async def class_means(run: RunWithPictures) -> Means:
+async def class_means(run: OpenRun) -> Means:
     """Each class's mean picture, and the first step from w = 0, which is made of them."""
     descent = run.history.descent
     means = await run.allowance.requests.run(insights.class_means, descent)
@@ -249,7 +237,7 @@ async def class_means(run: RunWithPictures) -> Means:
 
 
 @router.get("/bowl")
-async def bowl(run: OwnRun) -> BowlReport:
+async def bowl(run: OpenRun) -> BowlReport:
     """J over the plane that best holds this run's path."""
     if run.history.reached < 2:
         raise ConflictError("Take a few steps first: the slice is laid through the run's path.")
@@ -265,7 +253,7 @@ async def bowl(run: OwnRun) -> BowlReport:
 
 
 @router.get("/card")
-async def card(run: OwnRun) -> Card:
+async def card(run: OpenRun) -> Card:
     """The run in brief, as of its last step, for comparing."""
     moment = await run.moment_at(run.history.reached)
     progress = run.progress(moment.step)
@@ -273,7 +261,7 @@ async def card(run: OwnRun) -> Card:
 
 
 @router.post("/race")
-async def run_race(body: Contestants, run: OwnRun) -> list[Card]:
+async def run_race(body: Contestants, run: OpenRun) -> list[Card]:
     """Several α from this run's start. The default is five, from too slow to far too large."""
     descent = run.history.descent
     alphas = body.alphas or race.usual_alphas(descent)

@@ -61,7 +61,7 @@ class OwnPicture(TypedDict):
 
 @cache  # keeps XᵀX alive between requests; there are two built-in datasets at most
 def _named_album(lab: Lab, name: str) -> Album:
-    return Album(name, lab.runs.descent(lab.home.datasets.named(name), Recipe()))
+    return Album(name, lab.runs.descents.get(lab.home.datasets.named(name), Recipe()))
 
 
 @cache

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Form, Response, UploadFile
 from pydantic import Field
 
 from catlab.core.curves import thin
-from catlab.errors import ConflictError, ForbiddenError
+from catlab.errors import BusyError, ConflictError, ForbiddenError
 from catlab.live.moment import PHONE_POINTS, series
 from catlab.live.protocol import RunInfo
 from catlab.live.room import Room
@@ -39,10 +39,13 @@ def _admit(room: Room, visitor: Visitor) -> None:
         room.admit(visitor.id)
 
 
-def _device(visitor: Visitor) -> str:
+def _device(room: Room, visitor: Visitor) -> str:
     """Without its cookie a device would count anew with every request."""
     if not visitor.returning:
         raise ForbiddenError("Allow cookies for this page, then reload it.")
+    _admit(room, visitor)
+    if not visitor.is_host and visitor.id not in room.devices:
+        raise BusyError("Too many viewers are connected. Try again in a minute.")
     return visitor.id
 
 
@@ -79,7 +82,7 @@ async def offer_photo(
     visitor: Asker,
 ) -> None:
     """Offer a photo to the wall. It stays in memory, seen by the teacher alone, until approved."""
-    device = _device(visitor)
+    device = _device(room, visitor)
     room.offer(device, await uploaded_picture(file, lab.runs.allowance(device)), label)
 
 
@@ -96,7 +99,7 @@ async def branch_off(body: Branch, room: TheRoom, lab: TheLab, visitor: Asker) -
 @router.post("/board", status_code=204)
 async def send_curve(body: Entry, room: TheRoom, lab: TheLab, visitor: Asker) -> None:
     """Put one's own run on the class board."""
-    record = (await lab.runs.get(body.run, _device(visitor))).history.record.copy()
+    record = (await lab.runs.get(body.run, _device(room, visitor))).history.record.copy()
     if not record.reached:
         raise ConflictError("Take a few steps first: there is no curve yet.")
     J, test_J = record.costs[:, -1].tolist()
@@ -113,4 +116,4 @@ async def answer_question(body: Answer, room: TheRoom, visitor: Asker) -> None:
     """A choice's number, or the typed answer to a self-check."""
     if room.poll is None or room.poll.id != body.question:
         raise ConflictError("This question is closed.")
-    room.poll.answer(_device(visitor), body.answer)
+    room.poll.answer(_device(room, visitor), body.answer)

@@ -1,13 +1,14 @@
 """Runs: making, steering and watching them."""
 
+from collections.abc import AsyncIterator
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Form, Response, UploadFile
+from fastapi import APIRouter, Depends, Form, Response, UploadFile
 from pydantic import Field
 from typing_extensions import TypedDict
 
 from catlab.core.recipe import DEFAULT_STEPS, Recipe, check_range
-from catlab.errors import ConflictError, InputError, NotFoundError
+from catlab.errors import InputError, NotFoundError
 from catlab.live.lab import Lab
 from catlab.live.protocol import Frame, RunInfo
 from catlab.live.run import Run
@@ -16,7 +17,7 @@ from catlab.store.datasets import BUILT_IN, DatasetEntry
 from catlab.store.names import clean_name
 from catlab.web import streams
 from catlab.web.access import Visitor
-from catlab.web.context import HOST_ONLY, Asker, Body, OwnRun, TheLab
+from catlab.web.context import HOST_ONLY, Asker, Body, OpenRun, OwnRun, TheLab, open_to
 from catlab.web.uploads import Verdict, uploaded_picture, verdict
 
 router = APIRouter(prefix="/api/runs", tags=["runs"])
@@ -104,7 +105,7 @@ async def load_model(
 async def list_runs(lab: TheLab) -> list[KeptRun]:
     """The host's kept runs, newest first."""
     for run in lab.runs.to_keep():
-        await lab.runs.keep(run)
+        await lab.runs.keeper.keep(run)
     kept = await lab.runs.host.requests.run(lab.home.runs.all)
     datasets = {
         entry.id: entry for entry in await lab.runs.host.requests.run(lab.home.datasets.all)
@@ -131,16 +132,24 @@ async def get_run(run: OwnRun) -> RunInfo:
     return run.info()
 
 
+async def _commanded(run: OwnRun) -> AsyncIterator[Run]:
+    async with run.commanding:
+        yield run
+
+
+Commanded = Annotated[Run, Depends(_commanded, scope="function")]
+
+
 async def _settled(lab: Lab, run: Run, successor: Run) -> RunInfo:
     """What is answered is already on disk, unless the run plays on."""
     if not successor.playing:
-        await lab.runs.keep(successor)
+        await lab.runs.keeper.keep(successor)
     await lab.rooms.hand_over(run, successor)
     return successor.info()
 
 
 @router.post("/{run_id}/control")
-async def control_run(body: Control, run: OwnRun, lab: TheLab) -> RunInfo:
+async def control_run(body: Control, run: Commanded, lab: TheLab) -> RunInfo:
     """`reset` answers with a new run, under a new `id`; the old one is kept and rewound to 0."""
     action = ("pause" if run.playing else "play") if body.action == "toggle" else body.action
     if body.onward and run.status == "finished" and action in MORE_STEPS:
@@ -163,12 +172,12 @@ async def control_run(body: Control, run: OwnRun, lab: TheLab) -> RunInfo:
             check_range("step", body.step, 0, run.history.reached)
             await run.seek(body.step)
     if not run.playing:
-        await lab.runs.keep(run)
+        await lab.runs.keeper.keep(run)
     return run.info()
 
 
 @router.patch("/{run_id}")
-async def change_run(body: Changes, run: OwnRun, lab: TheLab) -> RunInfo:
+async def change_run(body: Changes, run: Commanded, lab: TheLab) -> RunInfo:
     """A new α at a past step answers with a branch, under a new `id`; the original is kept."""
     name = None if body.name is None else clean_name(body.name)
     if body.steps is not None:
@@ -178,21 +187,19 @@ async def change_run(body: Changes, run: OwnRun, lab: TheLab) -> RunInfo:
     async with successor.changing:
         successor.replan(steps=body.steps, name=name)
     if name:  # the Runs page has no frames to show a failure
-        await lab.runs.keep(successor, or_refuse=True)
+        await lab.runs.keeper.keep(successor, or_refuse=True)
     return await _settled(lab, run, successor)
 
 
 @router.delete("/{run_id}", status_code=204)
-async def delete_run(run: OwnRun, lab: TheLab) -> None:
-    if lab.rooms.showing(run):
-        raise ConflictError("A class is following this run. End the class or show another run.")
-    await lab.runs.delete(run.id)
+async def delete_run(run_id: str, lab: TheLab, visitor: Asker) -> None:
+    await lab.runs.delete(run_id, visitor.id)
 
 
 @router.get("/{run_id}/events", response_class=Response, responses=streams.EVENTS)
 async def watch_run(run: OwnRun, visitor: Asker, light: bool = False) -> Response:
     """`frame` events. With `light` they lack the arrays, and `charts` events come too."""
-    feed = run.light_feed if light else run.full_feed
+    feed = run.light_feed if light else (await open_to(visitor, run)).full_feed
     return streams.stream(feed, run, None if visitor.is_host else streams.GUEST_RUN_VIEWERS)
 
 
@@ -203,18 +210,18 @@ async def poll_run(run: OwnRun) -> Response:
 
 
 @router.get("/{run_id}/steps/{step}")
-async def get_step(step: int, run: OwnRun) -> Frame:
+async def get_step(step: int, run: OpenRun) -> Frame:
     """The frame of any step reached."""
     return await run.allowance.requests.run(run.frame, await run.moment_at(step))
 
 
 @router.get("/{run_id}/frame")
-async def get_frame(run: OwnRun) -> Frame:
+async def get_frame(run: OpenRun) -> Frame:
     """The frame of the step on show."""
     return await run.allowance.requests.run(run.frame, run.moment)
 
 
 @router.post("/{run_id}/classify")
-async def classify(file: UploadFile, run: OwnRun, step: int | None = None) -> Verdict:
+async def classify(file: UploadFile, run: OpenRun, step: int | None = None) -> Verdict:
     picture = await uploaded_picture(file, run.allowance)
     return await verdict(picture, await run.moment_at(step), run.classes, run.allowance)

@@ -113,21 +113,21 @@ export async function openFromAddress(session) {
 }
 
 /**
- * The lab never stays empty: a refused run gives way to the default one.
+ * The lab never stays empty: a refused run gives way to the default one, then to the drawn set.
  * @param {Session} session
  * @param {() => Promise<void>} open
  */
 async function openSomething(session, open) {
-  let attempt = open;
+  const attempts = [open, () => session.start({}), () => session.start({ dataset: "drawn" })];
   while (true) {
     try {
-      return await attempt();
+      return await attempts[0]();
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       notify(error.message);
       const passing = error.status === 0 || error.status === 429;
-      if (passing || attempt !== open) await sleep(3000);
-      if (!passing) attempt = () => session.start({});
+      if (passing || attempts.length === 1) await sleep(3000);
+      else attempts.shift();
     }
   }
 }
