@@ -45,7 +45,7 @@ async def _soak(server):
         browser = await launch(playwright)
         lab, phone = await browser.new_page(), await browser.new_page()
         await lab.goto(server.link)
-        await lab.wait_for_selector("#cost svg")
+        await lab.wait_for_selector("#cost .main-svg")
         await lab.click("#start-class")
         await lab.wait_for_selector(".qr[src]")
         code = await lab.inner_text("[data-show=code]")

@@ -24,7 +24,7 @@ try {
     );
 
   await page.goto(`${link}&steps=200&lang=en`);
-  await page.waitForSelector("#cost svg");
+  await page.waitForSelector("#cost .main-svg");
   await page.select("[name=speed]", "max");
   await page.keyboard.press(" ");
   await until("[data-show=step]", "^200$");

@@ -18,7 +18,7 @@ def at_step(page, step):
 
 
 def ready(page):
-    page.wait_for_selector("#cost svg")
+    page.wait_for_selector("#cost .main-svg")
     expect(page.locator(".verdict")).to_have_attribute("data-p", re.compile("."))
     return page
 

@@ -59,6 +59,7 @@ def test_a_whole_class(visit, tmp_path):
 
         teacher.goto(f"{school}/lesson/5")
         expect(phones[1].frame_locator("iframe").locator("h1")).to_contain_text(re.compile("[а-я]"))
+        ask_from_the_lesson(phones[0], teacher)
         teacher.goto(school)
         expect(phones[1].locator("iframe")).to_be_hidden()
 
@@ -93,6 +94,7 @@ def send_photos(phones, teacher, school):
         photo = picture_file((200, 60 * i, 40), (2800, 2000), format="JPEG")
         phone.set_input_files("[name=camera]", upload(photo))
         expect(shown(phone, "numbers")).to_contain_text("99")
+        expect(phone.locator("[data-label='0']")).to_be_in_viewport(ratio=1)
         phone.locator(f"[data-label='{i % 2}']").tap()
     teacher.click("#class-wall-tab")
     expect(shown(teacher, "offers")).to_have_text("To approve: 3")
@@ -127,6 +129,31 @@ def answer_questions(phones, teacher):
     expect(teacher.locator(".choices b")).to_have_text(["0", "1"])
     teacher.get_by_text("Close the question").click()
     expect(phones[0].locator("#question")).to_be_hidden()
+
+
+def ask_from_the_lesson(phone, teacher):
+    ask = teacher.locator("#check").get_by_text("Ask the class")
+    ask.click()
+    phone.fill("#question [name=answer]", "7")
+    phone.keyboard.press("Enter")
+    teacher.keyboard.press("Escape")
+    ask.click()
+    expect(shown(teacher, "answered")).to_have_text("1")
+    teacher.get_by_text("Reveal").click()
+    expect(teacher.locator(".choices b")).to_have_text(["0", "1"])
+    teacher.keyboard.press("Escape")
+    expect(phone.locator("#question")).to_be_hidden()
+
+
+def test_space_plays_after_the_class_screen_closes(visit, shared_server):
+    teacher = visit(shared_server.link)
+    code = start_class(teacher)
+    teacher.click("#class-ask-tab")
+    teacher.keyboard.press("Escape")
+    expect(teacher.locator("#start-class")).to_be_focused()
+    teacher.keyboard.press("Space")
+    expect(teacher.locator("#controls .play")).to_have_attribute("data-playing", "")
+    ok(shared_server.host.delete(f"/api/rooms/{code}"))
 
 
 def open_room(server):

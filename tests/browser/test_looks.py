@@ -48,6 +48,10 @@ def test_the_lab_fits_the_screen_and_the_projector(visit, server, language):
     expect(page.locator("#cost .big")).to_have_css("font-size", "48px")
     page.keyboard.press("Digit2")
     assert page.locator("#sigmoid").bounding_box()["width"] > 1200
+    page.keyboard.press("Escape")
+    page.set_viewport_size({"width": 1024, "height": 768})
+    assert page.evaluate(CUT_OFF) == []
+    assert page.evaluate(SMALLEST_TEXT) >= 24
 
 
 @pytest.mark.parametrize(("language", "phone"), [("en", False), ("ru", True)])

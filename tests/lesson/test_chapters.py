@@ -1,5 +1,6 @@
 import re
 from pathlib import Path
+from urllib.parse import parse_qsl
 
 import pytest
 
@@ -48,7 +49,8 @@ def test_every_figure_stands_in_one_chapter_and_every_chapter_has_one(language):
 
 @pytest.mark.parametrize("number", chapters.CHAPTERS)
 def test_each_chapter_links_to_something_that_the_lab_offers(number):
-    links = re.findall(r"\]\(/\?(\w+)=(\w+)\)", markdown(f"{number:02}.md", "en"))
+    queries = re.findall(r"\]\(/\?(.*?)\)", markdown(f"{number:02}.md", "en"))
+    links = parse_qsl("&".join(queries))
     assert links
     assert all(value in LAB_LINKS[name].split() for name, value in links)
 

@@ -209,3 +209,12 @@ def test_photos_keep_the_classes_that_they_were_labelled_with(shared_server):
     assert host.post(f"{room}/dataset", json={"name": "mixed up"}).status_code == 422
     ok(host.patch(room, json={"run": run["id"]}))
     assert len(ok(host.get(f"{room}/wall"))) == 2
+
+
+def test_only_a_revealed_question_goes_when_the_class_moves_on(shared_server):
+    host, (_, room) = shared_server.host, start_class(shared_server)
+    ok(host.put(f"{room}/question", json={"kind": "picture"}))
+    assert ok(host.patch(room, json={"chapter": 2}))["question"]
+    ok(host.post(f"{room}/question/reveal"))
+    assert ok(host.patch(room, json={"chapter": 2}))["question"]
+    assert ok(host.patch(room, json={"chapter": 3}))["question"] is None

@@ -45,6 +45,14 @@ class Room:
             self.run = run
             run.attach(self.feed)
 
+    def turn_to(self, run: Run, chapter: int | None) -> None:
+        """A revealed question goes when the class moves on; an open one still awaits answers."""
+        if self.poll and self.poll.revealed and (run, chapter) != (self.run, self.chapter):
+            self.poll = None
+        self.show(run)
+        self.chapter = chapter
+        self.announce()
+
     def include(self, branch: Run) -> None:
         """A phone holds one stream, so the class's news must reach its branch too."""
         self.branches.add(branch)

@@ -14,13 +14,15 @@ import { Surface } from "./surface.js";
 export class Plot extends Surface {
   /** @type {number[][]} */
   #ranges = [];
+  /** The longest label on the y axis that there is room for, in characters. */
+  tickLength = 4;
   /** Plain text, because Plotly would measure its own titles again on every frame. */
   #titles = [0, 1].map(() => el("span", { class: "axis-title" }));
 
   get #margin() {
     const { text } = this.look;
     return {
-      l: Math.round(4.1 * text),
+      l: Math.round((1.9 + 0.55 * this.tickLength) * text),
       r: Math.round(1.3 * text),
       t: 6,
       b: Math.round(2.8 * text),

@@ -15,6 +15,7 @@ export function tabList(root, onSelect) {
     for (const tab of tabs) {
       tab.setAttribute("aria-selected", String(tab === chosen));
       tab.tabIndex = tab === chosen ? 0 : -1;
+      tab.autofocus = tab === chosen && root instanceof HTMLDialogElement;
       find(`#${tab.getAttribute("aria-controls")}`).hidden = tab !== chosen;
     }
     onSelect(chosen.dataset.tab ?? "");

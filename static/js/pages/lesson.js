@@ -26,6 +26,10 @@ function startChapter(chapter) {
   if (!document.body.classList.contains("embedded")) {
     startPresenting(chapter, figures);
     leadClass(() => ({ chapter }));
+    const asking = document.getElementById("class-question");
+    if (asking instanceof HTMLDialogElement) {
+      import("./lesson/asking.js").then(({ offerToClass }) => offerToClass(asking, chapter));
+    }
   }
 }
 

@@ -15,7 +15,7 @@ import { mountPhoto } from "./class/photo.js";
 const main = find("main");
 const room = `/rooms/${main.dataset.code}`;
 const charts = new PhoneCharts(find("#live"));
-const questionView = new QuestionView(find(".question"), answer);
+const questionView = new QuestionView(find(".poll"), answer);
 
 /** @type {string | null} the student's own run; null while following the teacher */
 let branch = null;

@@ -48,6 +48,8 @@ export class Lines extends Plot {
     const margin = 0.08 * (high - low);
     const axis = log ? logAxis(low, high) : { range: [low - margin, high + margin] };
     const [bottom, top] = axis.range;
+    const decimals = Math.ceil(-Math.log10(log ? 10 ** bottom : (top - bottom) / 7));
+    this.tickLength = Math.max(4, Math.min(9, (bottom < 0 && !log ? 3 : 2) + decimals));
     const heights = ys.map((y, i) => {
       const last = y[y.length - 1];
       return curves[i].label ? Math.max(bottom, log ? Math.log10(last) : last) : Number.NaN;
@@ -79,7 +81,7 @@ export class Lines extends Plot {
       const room = (0.8 * (longest + 1) * look.text) / this.width;
       return {
         traces,
-        x: { title: t("step"), range: [0, end * (1 + room)] },
+        x: { title: t("step"), range: [0, end * (1 + room)], dtick: end < 6 ? 1 : undefined },
         y: { title, ...axis },
       };
     });

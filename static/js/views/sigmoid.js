@@ -103,7 +103,8 @@ export class SigmoidChart {
     if (!this.#data) return;
     const { run, z, yours } = this.#data;
     const dot = this.#pointed ?? this.#picked;
-    const reach = 1.05 * roundUp(Math.max(4, reachOf(z), Math.abs(yours ?? 0)));
+    const last = roundUp(Math.max(4, reachOf(z), Math.abs(yours ?? 0)));
+    const reach = 1.05 * last;
     const curve = sigmoidCurve(reach);
     /** @type {(x: number[], marker: object) => object[]} */
     const dots = (x, marker) =>
@@ -131,7 +132,7 @@ export class SigmoidChart {
           line: { width: 3 },
         }),
       ],
-      x: { title: "z = wᵀx + b", range: [-reach, reach] },
+      x: { title: "z = wᵀx + b", range: [-reach, reach], tick0: 0, dtick: last / 2 },
       y: { title: "ŷ = σ(z)", range: [-0.07, 1.07], tickvals: [0, 0.5, 1], zeroline: false },
     }));
     this.#showPeek(run, dot, dot === null ? 0 : z[dot]);

@@ -113,10 +113,9 @@ async def direct_class(body: Showing, room: TheRoom, request: Request, lab: TheL
             raise InputError("This machine does not have that address.")
         room.address = body.address
     if body.run is not None:
-        room.show(await lab.runs.get(body.run, HOST))
-    if body.run is not None or body.chapter is not None:
-        room.chapter = body.chapter
-        room.announce()
+        room.turn_to(await lab.runs.get(body.run, HOST), body.chapter)
+    elif body.chapter is not None:
+        room.turn_to(room.run, body.chapter)
     await lab.rooms.save(room)
     return room_state(room, request)
 

@@ -1,23 +1,20 @@
 import { base64Of } from "../../lib/arrays.js";
-import { act, find, onSubmit, show } from "../../lib/dom.js";
+import { act, find, onSubmit } from "../../lib/dom.js";
 import { typed } from "../../lib/format.js";
 import { numberIn } from "../../lib/wording.js";
-import { QuestionView } from "../../views/question.js";
+import { mountTally } from "./tally.js";
 
 /**
- * Putting a question, counting the answers, and revealing them.
+ * Putting a question to the class.
  * @param {import("./teacher.js").Desk} desk
  * @returns {(room: import("../../state/types.js").Room) => void}
  */
 export function mountAsking({ root, session, focus, send }) {
-  const view = new QuestionView(find(".question", root));
   /** @param {object} question */
   const ask = (question) => send("PUT", "/question", question);
   act(root, {
     "ask-random": () => ask({ kind: "picture" }),
     "ask-mine": () => ask({ kind: "picture", pixels: focus.picture && base64Of(focus.picture) }),
-    reveal: () => send("POST", "/question/reveal"),
-    unask: () => send("DELETE", "/question"),
   });
   onSubmit(find("[data-kind=alpha]", root, HTMLFormElement), async (fields) =>
     ask({ kind: "alpha", alpha: numberIn(fields.get("alpha"), "α") }),
@@ -28,13 +25,5 @@ export function mountAsking({ root, session, focus, send }) {
   const suggestion = Number((2 * (session.run?.default_alpha ?? 0.005)).toPrecision(1));
   find("[name=alpha]", root, HTMLInputElement).value = typed(suggestion);
 
-  let shown = "";
-  return ({ question, answered }) => {
-    find("[data-asked]", root).hidden = !question;
-    if (!question) return;
-    show(root, { answered: String(answered) });
-    find("[data-do=reveal]", root).hidden = Boolean(question.counts);
-    if (shown !== JSON.stringify(question)) view.show(question);
-    shown = JSON.stringify(question);
-  };
+  return mountTally(root, send);
 }

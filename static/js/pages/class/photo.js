@@ -2,7 +2,7 @@ import { bytesOf } from "../../lib/arrays.js";
 import { act, find, show } from "../../lib/dom.js";
 import { fixed } from "../../lib/format.js";
 import { classNames, t } from "../../lib/i18n.js";
-import { notify } from "../../lib/notice.js";
+import { dismiss, notify } from "../../lib/notice.js";
 import { drawPicture, tile } from "../../lib/pixels.js";
 import { onPicture, pictureForm } from "../../lib/shrink.js";
 import { verdictInWords } from "../../lib/wording.js";
@@ -23,15 +23,18 @@ export function mountPhoto(root, room) {
     photo = form;
     find("[data-result]", root).hidden = false;
     drawPicture(tile(root, "x"), bytesOf(pixels));
+    const numbers = t("At step {step}: z = {z}, ŷ = {p}", { step, z: fixed(z, 2), p: fixed(p, 2) });
     show(root, {
       verdict: verdictInWords(p, classNames(classes)),
-      numbers: t("At step {step}: z = {z}, ŷ = {p}", { step, z: fixed(z, 2), p: fixed(p, 2) }),
+      numbers: numbers.replaceAll(" = ", "\u00a0=\u00a0"),
     });
   }
 
   onPicture(root, async (file) => {
+    dismiss(); // the last photo's notice would cover this one's buttons
     await classify(await pictureForm(file, false));
     offer.hidden = false;
+    offer.scrollIntoView({ block: "nearest" });
   });
   act(root, {
     again: () => classify(photo),

@@ -56,6 +56,7 @@ export function mountClass(session, focus, onClose) {
   const [button, dialog] = [find("#start-class"), find("#class", document, HTMLDialogElement)];
   act(dialog, { close: () => dialog.close() });
   dialog.addEventListener("close", onClose);
+  button.removeAttribute("disabled"); // this module comes late, and a press before it would be lost
   if (!isShared) return button.addEventListener("click", () => dialog.showModal());
 
   /** @type {Room | null} */

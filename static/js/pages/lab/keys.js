@@ -35,6 +35,12 @@ export function bindKeys(session, screen) {
   document.addEventListener("pointerdown", ({ target }) => {
     clicked = target instanceof Element ? target.closest("button, select") : null;
   });
+  // So does the button that gets the focus back from a dialog.
+  for (const dialog of document.querySelectorAll("dialog")) {
+    dialog.addEventListener("close", () => {
+      clicked = document.activeElement;
+    });
+  }
   document.addEventListener("keydown", async (event) => {
     const { target, code } = event;
     if (code === "Tab") clicked = null;

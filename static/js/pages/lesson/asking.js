@@ -1,0 +1,49 @@
+import { act, findAll } from "../../lib/dom.js";
+import { latestOnly } from "../../lib/timing.js";
+import { api, ignoreRefusal } from "../../net/api.js";
+import { openClass } from "../../net/lead.js";
+import { mountTally } from "../class/tally.js";
+
+const POLL_MS = 500;
+
+/**
+ * While a class is open, its teacher can put the chapter's self-check without leaving the lesson.
+ * @param {HTMLDialogElement} dialog
+ * @param {number} chapter
+ */
+export async function offerToClass(dialog, chapter) {
+  let room = await openClass();
+  if (!room) return;
+  let [asked, timer] = ["", 0];
+  /** @type {import("../class/teacher.js").Desk["send"]} */
+  const send = (method, path, body) =>
+    api(method, `/rooms/${room?.code}${path}`, body).finally(refresh);
+  const tally = mountTally(dialog, send);
+
+  const refresh = latestOnly(async () => {
+    clearTimeout(timer);
+    try {
+      room = await openClass();
+      if (room?.question) tally(room);
+      else dialog.close();
+    } catch (error) {
+      ignoreRefusal(error);
+    }
+    if (dialog.open) timer = setTimeout(refresh, POLL_MS);
+  });
+
+  act(document.body, {
+    async "ask-class"() {
+      room = (await openClass()) ?? room;
+      // The same question comes back with its answers, if it was only put aside.
+      if (room?.question?.id !== asked) {
+        room = await api("PUT", `/rooms/${room?.code}/question`, { kind: "check", chapter });
+        asked = room?.question?.id ?? "";
+      }
+      if (room) tally(room);
+      dialog.showModal();
+      refresh();
+    },
+  });
+  for (const button of findAll("[data-do=ask-class]")) button.hidden = false;
+}
