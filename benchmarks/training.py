@@ -5,7 +5,10 @@ import json
 import subprocess
 import sys
 import time
+from collections import defaultdict
 from collections.abc import Iterator
+from functools import partial
+from itertools import product
 from statistics import median
 
 import numpy as np
@@ -58,12 +61,24 @@ def loop_time(dataset, steps, repeats=3, alpha=ALPHA, **layout):
     return timed(lambda: plain_loop(X, Y, steps, alpha), repeats)
 
 
+def _in_turns(data, rounds=7):
+    """Median times. The contestants take turns, because a shared machine's speed drifts."""
+    times = defaultdict(list)
+    for _ in range(rounds):
+        time.sleep(0.5)  # BLAS threads spin for a while after a plain loop
+        times["catlab"].append(timed(lambda: catlab.train(data, ALPHA), 15))
+        for dtype, order in product(("float64", "float32"), "CF"):
+            times[dtype, order].append(loop_time(data, STEPS, 1, dtype=dtype, order=order))
+        if importlib.util.find_spec("torch"):
+            times["torch"].append(timed(partial(torch_loop, *matrices(data, np.float32), STEPS), 1))
+    return {name: median(values) for name, values in times.items()}
+
+
 def _classic_rows() -> Iterator[Row]:
     data = classic()
     gap = catlab.train(data, ALPHA).cost[:-1] - plain_loop(*matrices(data), STEPS)
     assert np.abs(gap).max() < 1e-9, "the two loops must give the same numbers"
     time.sleep(0.5)  # BLAS threads spin for a while after the plain loop
-    ours = timed(lambda: catlab.train(data, ALPHA), 21)
     with one_blas_thread():
         descent = Descent(Problem(data.train, data.test), Recipe())
         alphas = race.usual_alphas(descent)
@@ -81,17 +96,15 @@ def _classic_rows() -> Iterator[Row]:
                 lambda: support.play_through(server.host, support.new_run(server.host, **settings))
             )
 
-    plain = loop_time(data, STEPS)
+    times = _in_turns(data)
+    ours, plain = times["catlab"], times["float64", "C"]
     title = "Train classic, 2000 steps"
     yield Row(f"{title}: Python, against plain float64", ours, plain, floor=30)
-    yield Row(
-        "… against the same with X stored by picture", ours, loop_time(data, STEPS, order="F")
-    )
-    fastest = min(loop_time(data, STEPS, dtype=np.float32, order=order) for order in "CF")
+    yield Row("… against the same with X stored by picture", ours, times["float64", "F"])
+    fastest = min(times["float32", order] for order in "CF")
     yield Row("… against float32 NumPy in its faster layout", ours, fastest, floor=15)
-    if importlib.util.find_spec("torch"):
-        X, Y = matrices(data, np.float32)
-        yield Row("… against PyTorch", ours, timed(lambda: torch_loop(X, Y, STEPS), 3), floor=15)
+    if "torch" in times:
+        yield Row("… against PyTorch", ours, times["torch"], floor=15)
     yield Row(f"{title}: `seconds` of `catlab train`", 1000 * cold, plain, floor=25)
     yield Row(f"{title}: the whole command", whole)
     yield Row(f"{title}: HTTP, flat out, with the test curve", served, plain)
