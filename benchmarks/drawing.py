@@ -35,7 +35,7 @@ def _open_lab(browser, url):
     page = browser.new_page(viewport=DESKTOP)
     page.add_init_script(KEEP_STREAM + RECORD_FRAMES)
     page.goto(url)
-    page.wait_for_selector("#gradient svg", timeout=60_000)
+    page.wait_for_selector("#gradient .main-svg", timeout=60_000)
     return page
 
 
@@ -117,7 +117,7 @@ def _start_up(browser, home) -> float:
     started = time.perf_counter()
     with Server(home) as server:
         page.goto(server.url)
-        page.wait_for_selector("#gradient svg")
+        page.wait_for_selector("#gradient .main-svg")
         spent = time.perf_counter() - started
         page.close()
     return spent * 1000

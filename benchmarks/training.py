@@ -82,7 +82,7 @@ def _classic_rows() -> Iterator[Row]:
     with one_blas_thread():
         descent = Descent(Problem(data.train, data.test), Recipe())
         alphas = race.usual_alphas(descent)
-        racing = timed(lambda: [race.race(descent, "", alpha, STEPS) for alpha in alphas])
+        racing = timed(lambda: [race.race(descent, alpha, STEPS) for alpha in alphas])
 
     with stocked_home() as home:
         command = ("train", "classic", "--alpha", ALPHA, "--json")

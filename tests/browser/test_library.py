@@ -91,3 +91,22 @@ def test_a_chosen_folder_is_read_and_a_bad_zip_is_explained(visit, server, tmp_p
     expect(page.locator("#preview [data-show=count]")).to_have_text(["Pictures: 110"] * 2)
     page.locator("#preview").get_by_text("Cancel").click()
     expect(page.locator("#whole")).to_be_visible()
+
+
+def test_edits_in_a_preview_are_not_lost_by_a_slip(visit, server):
+    with zipfile.ZipFile(three := BytesIO(pets_zip()), "a") as archive:
+        for i in range(10):
+            archive.writestr(f"pets/owl/{i}.png", picture_file(seed=100 + i))
+    page = visit(f"{server.url}/datasets")
+    page.set_input_files("[name=files]", upload(three.getvalue(), "three.zip"))
+    page.locator("[data-side='1']").get_by_title("Move to the other class").first.click()
+    page.fill("#preview [name=class0]", "Others")
+    page.keyboard.press("Enter")
+    for positive in ("owl", "cat"):
+        page.select_option("[name=positive]", positive)
+    asked = []
+    page.on("dialog", lambda dialog: (asked.append(dialog.type), dialog.dismiss()))
+    page.get_by_role("link", name="Runs").click(no_wait_after=True)
+    expect(page.locator("#preview [data-show=count]")).to_have_text(["Pictures: 9", "Pictures: 21"])
+    expect(page.locator("#preview [name=class0]")).to_have_value("Others")
+    assert asked == ["beforeunload"]

@@ -86,6 +86,7 @@ def test_a_branch_disturbs_nobody_and_its_curve_goes_on_the_board(shared_server)
         ok(phone.get(f"/api/runs/{branch['id']}/frame"))["J"],
     )
     assert ok(phone.get(f"{room}/snapshot"))["frame"]["step"] == 60
+    assert ok(phone.post(f"{room}/branches", json={"alpha": 0.001, "step": None}))["step"] == 60
 
 
 @pytest.mark.parametrize(("alpha", "right"), [(0.002, 0), (0.004, 1), (0.1, 2)])

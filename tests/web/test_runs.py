@@ -87,6 +87,20 @@ def test_alpha_changes_in_place_at_the_end_and_branches_in_the_past(host):
     assert frame_at(host, run, 80)["w"] == original["w"]
 
 
+def test_an_earlier_end_at_a_past_step_branches(host):
+    run = play_through(host, new_run(host, steps=50))
+    control(host, run, "seek", step=10)
+    branch = ok(host.patch(f"/api/runs/{run['id']}", json={"steps": 20}))
+    assert (branch["reached"], branch["steps"]) == (10, 20)
+    assert ok(host.get(f"/api/runs/{run['id']}"))["reached"] == 50
+
+
+def test_reset_keeps_the_changes_of_alpha_that_are_still_to_come(host):
+    run = new_run(host, alpha=0.001, changes=[[30, 0.002]])
+    control(host, run, "step")
+    assert frame_at(host, control(host, run, "reset"), 0)["alphas"] == [[0, 0.001], [30, 0.002]]
+
+
 def test_reset_starts_a_new_run_and_only_runs_that_moved_are_kept(host):
     run = new_run(host)
     control(host, run, "step")

@@ -115,10 +115,10 @@ class Moment:
             "pictures": encoded(render.small_jpeg(pictures, PHONE_JPEG_BYTES)),
         }
 
-    def card(self, progress: Progress, dataset: str) -> Card:
+    def card(self, progress: Progress) -> Card:
         return {
-            "dataset": dataset,
             "recipe": self.history.descent.recipe,
+            "loaded": self.history.descent.initial is not None,
             "alphas": self.history.record.alphas,
             "frame": self.light_frame(progress),
             "curves": self.curves(CARD_POINTS),

@@ -119,8 +119,8 @@ class BoardEntry(TypedDict):
 class Card(TypedDict):
     """A run's result in brief, for comparing."""
 
-    dataset: str
     recipe: Recipe
+    loaded: bool
     alphas: list[tuple[int, float]]
     frame: LightFrame
     curves: Curves

@@ -27,7 +27,7 @@ def run_through(descent: Descent, alpha: float, steps: int) -> History:
     return history
 
 
-def race(descent: Descent, dataset: str, alpha: float, steps: int) -> Card:
+def race(descent: Descent, alpha: float, steps: int) -> Card:
     """One contestant's result."""
     history = run_through(descent, alpha, steps)
     progress: Progress = {
@@ -37,4 +37,4 @@ def race(descent: Descent, dataset: str, alpha: float, steps: int) -> Card:
         "status": "overflowed" if history.record.overflowed else "finished",
         "alpha": alpha,
     }
-    return Moment(history, history.reached).card(progress, dataset)
+    return Moment(history, history.reached).card(progress)

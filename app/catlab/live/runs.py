@@ -123,10 +123,16 @@ class Runs:
 
     async def reset(self, run: Run) -> Run:
         """A fresh run with the same settings. The old one keeps its history, rewound to step 0."""
-        alpha = run.history.record.alpha_at(run.step)
+        record = run.history.record
+        alpha = record.alpha_at(run.step)
         await run.seek(0)
         await self.keeper.keep(run)
-        return await self.branch(run, run.owner, 0, alpha) if run.history.reached else run
+        if not record.reached:
+            return run
+        fresh = await self.branch(run, run.owner, 0, alpha)
+        planned = [change for change in record.alphas if change[0] > record.reached]
+        fresh.history.record.alphas += planned
+        return fresh
 
     async def set_alpha(self, run: Run, alpha: float) -> Run:
         """At the newest step α simply changes; in the past it starts a branch."""
@@ -138,6 +144,10 @@ class Runs:
                 return run
         if alpha == run.history.record.alpha_at(run.step):
             return run
+        return await self.fork(run, alpha)
+
+    async def fork(self, run: Run, alpha: float) -> Run:
+        """A branch from the step on show, which plays in the run's place."""
         was_playing = run.playing
         await run.pause()
         branch = await self.branch(run, run.owner, run.step, alpha)

@@ -43,9 +43,11 @@ export function alphasInWords(alphas) {
  * How a run differs from the plain algorithm; empty if it does not.
  * @param {{loss: string, start: string, center: boolean, shuffle_labels: boolean, l2: number,
  *   batch: number | null, pictures: number | null}} recipe
+ * @param {boolean} loaded
  */
-export function recipeInWords(recipe) {
+export function recipeInWords(recipe, loaded) {
   const parts = [
+    loaded && t("From a loaded model"),
     recipe.loss === "squared" && t("Squared error"),
     recipe.start === "random" && t("Random start"),
     recipe.center && t("Subtract the mean picture"),

@@ -51,9 +51,13 @@ export class Session {
 
   /** @param {Run} run */
   #adopt(run) {
-    const isNew = run.id !== this.run?.id;
+    const left = this.run;
     this.run = run;
-    if (!isNew) return;
+    if (run.id === left?.id) return;
+    // Otherwise it would train on unseen, and be kept at a step that nobody chose.
+    if (left && this.shown?.frame.status === "playing") {
+      api("POST", `/runs/${left.id}/control`, { action: "pause" }).catch(ignoreRefusal);
+    }
     const path = `/runs/${run.id}`;
     /** @param {Frame} frame */
     const show = (frame) => {

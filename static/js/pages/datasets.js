@@ -1,6 +1,7 @@
 import { el, find } from "../lib/dom.js";
 import { classNames, datasetTitle, t } from "../lib/i18n.js";
 import { api } from "../net/api.js";
+import { isBuiltIn } from "../net/datasets.js";
 import { shelfItem } from "../views/shelf.js";
 import { offerClassic } from "./classic.js";
 import { mountChoosing } from "./datasets/choosing.js";
@@ -26,7 +27,6 @@ function item(dataset) {
   const { id, name, m_train, m_test } = dataset;
   const [zero, one] = classNames(dataset.classes);
   const edit = () => importer.edit(dataset);
-  const own = name !== "drawn" && name !== "classic";
   return shelfItem({
     title: datasetTitle(name),
     lines: [
@@ -36,7 +36,7 @@ function item(dataset) {
     href: labAddress(name),
     cover: `/api/datasets/${id}/cover.png`,
     extras: [el("button", { type: "button", click: edit }, t("Edit a copy"))],
-    ...(own && {
+    ...(!isBuiltIn(dataset) && {
       rename: (renamed) => api("PATCH", `/datasets/${id}`, { name: renamed }).then(list),
       remove: () => remove(dataset),
     }),

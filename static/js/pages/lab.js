@@ -1,6 +1,7 @@
 import { floatsOf, weigh } from "../lib/arrays.js";
 import { find, isHost, setText } from "../lib/dom.js";
 import { t } from "../lib/i18n.js";
+import { notify } from "../lib/notice.js";
 import { loadPlotly } from "../lib/plotly.js";
 import { onNextPaint } from "../lib/timing.js";
 import { numberIn } from "../lib/wording.js";
@@ -36,7 +37,13 @@ const controls = new Controls(find("#controls"), {
   seek: session.seek,
   fields: {
     alpha: async (text) => session.change({ alpha: numberIn(text, "α") }),
-    steps: async (text) => session.change({ steps: numberIn(text, t("Steps"), true) }),
+    async steps(text) {
+      const steps = numberIn(text, t("Steps"), true);
+      await session.change({ steps });
+      if (session.run && session.run.steps > steps) {
+        notify(t("The run is already past step {steps}. Rewind it first.", { steps }));
+      }
+    },
     speed: (text) => session.change({ speed: text === "auto" || text === "max" ? text : +text }),
     dataset: (dataset) => session.start({ ...session.run?.recipe, dataset }),
   },
@@ -90,6 +97,11 @@ async function listDatasets() {
 session.on("frame", paint);
 session.on("link", paint);
 session.on("run", listDatasets);
+session.on("run", () => {
+  if (session.shown?.run.loaded && !session.run?.loaded) {
+    notify(t("This run does not start from the loaded model. Load it again to use it here."));
+  }
+});
 focus.onChange(paint);
 bindKeys(session, screen);
 openFromAddress(session).then(async () => {

@@ -1,7 +1,7 @@
 import { act, find, onSubmit, setText, show } from "../lib/dom.js";
 import { language, t } from "../lib/i18n.js";
 import { recall, remember } from "../lib/memory.js";
-import { notify } from "../lib/notice.js";
+import { dismiss, notify } from "../lib/notice.js";
 import { onNextPaint } from "../lib/timing.js";
 import { numberIn } from "../lib/wording.js";
 import { api } from "../net/api.js";
@@ -23,7 +23,6 @@ let branch = null;
 let frame = null;
 /** @type {{chapter: number | null, question: Question | null}} */
 let lesson = { chapter: null, question: null };
-let teacherStep = recall("teacher-step") ?? 0;
 let unfollow = () => {};
 
 const paint = onNextPaint(() => {
@@ -63,6 +62,7 @@ function showLesson() {
 
 function end() {
   unfollow();
+  dismiss();
   setText(find("h1"), t("The class has ended. Thank you!"));
   for (const part of [...main.children].slice(1)) part.toggleAttribute("hidden", true);
   find("[data-do=return]").hidden = true;
@@ -80,7 +80,6 @@ function watch(run) {
     {
       frame(/** @type {LightFrame} */ message) {
         frame = message;
-        if (!run) teacherStep = message.step;
         paint();
       },
       charts: (message) => charts.showCharts(message),
@@ -92,7 +91,11 @@ function watch(run) {
       ended: end,
     },
     (link) => {
-      if (link === "gone") return run ? watch(null) : end();
+      if (link === "gone" && !run) return end();
+      if (link === "gone") {
+        notify(t("Your own run is gone, so you are following the teacher again."));
+        return watch(null);
+      }
       const live = run ? t("Your own run") : t("Following the teacher");
       show(main, { link: link === "live" ? live : t("No connection. Trying again…") });
     },
@@ -102,9 +105,9 @@ function watch(run) {
 
 onSubmit(find("#own", main, HTMLFormElement), async (fields) => {
   const alpha = numberIn(fields.get("alpha"), "α");
-  const step = fields.has("onward") ? teacherStep : 0;
+  const step = fields.has("onward") ? null : 0;
   watch((await api("POST", `${room}/branches`, { alpha, step })).id);
-  remember("teacher-step", teacherStep);
+  dismiss();
   scrollTo(0, 0);
 });
 act(main, {

@@ -8,7 +8,7 @@ import { shelfItem } from "../views/shelf.js";
 /**
  * @typedef {{id: string, name: string, dataset: import("../state/types.js").Dataset,
  *   recipe: import("../state/types.js").Recipe, alphas: [number, number][], reached: number,
- *   J: number, overflowed: boolean, created: number}} KeptRun
+ *   J: number, loaded: boolean, overflowed: boolean, created: number}} KeptRun
  */
 
 const dates = new Intl.DateTimeFormat(language, { dateStyle: "medium", timeStyle: "short" });
@@ -22,7 +22,12 @@ function item(run) {
   return shelfItem({
     title,
     lines: [
-      [run.name && settings, recipeInWords(run.recipe), result, run.overflowed && t("overflowed")]
+      [
+        run.name && settings,
+        recipeInWords(run.recipe, run.loaded),
+        result,
+        run.overflowed && t("overflowed"),
+      ]
         .filter(Boolean)
         .join(" · "),
       dates.format(run.created * 1000),

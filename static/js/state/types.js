@@ -70,8 +70,8 @@
 
 /**
  * @typedef {object} Card
- * @property {string} dataset
  * @property {Recipe} recipe
+ * @property {boolean} loaded
  * @property {[number, number][]} alphas
  * @property {LightFrame} frame
  * @property {Curves} curves

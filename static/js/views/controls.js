@@ -58,7 +58,7 @@ export class Controls {
   }
 
   /**
-   * @param {HTMLElement} field
+   * @param {HTMLInputElement | HTMLSelectElement} field
    * @param {() => Promise<unknown>} commit
    * @param {HTMLElement} [twin] a field that shows the same value
    */
@@ -73,11 +73,24 @@ export class Controls {
       this.#busy.add(field).add(twin);
     });
     field.addEventListener("blur", release);
+    // A slider that is dragged back to where it began fires no change.
+    let grabbed = "";
+    field.addEventListener("pointerdown", () => {
+      grabbed = field.value;
+    });
+    field.addEventListener("pointerup", () => {
+      if (field.type === "range" && field.value === grabbed) release();
+    });
     field.addEventListener("change", async () => {
       const edit = edits;
       try {
         await commit();
-        if (edit === edits) release();
+        if (edit !== edits) return;
+        release();
+        // After Enter, Space and the clicker are for the run again.
+        if (field.type === "text" && field === document.activeElement) {
+          find(".play", this.root).focus();
+        }
       } catch (error) {
         release();
         this.#refresh(); // a refused value gives way to the real one

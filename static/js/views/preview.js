@@ -23,6 +23,8 @@ export class Preview {
   #removed = new Set();
   #flipped = new Set();
   #pages = [0, 0];
+  /** @type {{names: string[], flipped: Set<number>}[]} the edits under each choice of y = 1 */
+  #edits = [];
 
   /** @param {HTMLFormElement} form */
   constructor(form) {
@@ -39,6 +41,13 @@ export class Preview {
       this.#pages = [0, 0];
       this.#draw();
     });
+    for (const [y, field] of this.names.entries()) {
+      field.addEventListener("input", () => {
+        this.#edits[this.positive.selectedIndex].names[y] = field.value;
+      });
+      // Enter ends a name, and not the whole preview.
+      field.addEventListener("keydown", (event) => event.key === "Enter" && event.preventDefault());
+    }
     for (const [y, side] of this.sides.entries()) {
       /** @param {number} by */
       const turn = (by) => () => {
@@ -57,6 +66,7 @@ export class Preview {
   open(found, name, source) {
     [this.#found, this.#source, this.#pages] = [found, source, [0, 0]];
     this.#removed.clear();
+    this.#edits = found.class_names.map((names) => ({ names: [...names], flipped: new Set() }));
     this.name.value = name;
     this.positive.replaceChildren(
       ...found.classes.map((value, i) => el("option", { value }, found.class_names[i][1])),
@@ -91,8 +101,8 @@ export class Preview {
   }
 
   #nameSides() {
-    this.#flipped.clear();
-    const names = this.#found?.class_names[this.positive.selectedIndex] ?? [];
+    const { names, flipped } = this.#edits[this.positive.selectedIndex];
+    this.#flipped = flipped;
     for (const [y, name] of names.entries()) this.names[y].value = name;
   }
 

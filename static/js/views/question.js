@@ -57,7 +57,8 @@ export class QuestionView {
     find("[data-html=prompt]", this.root).innerHTML = prompt.html?.[language] ?? "";
     find("[data-html=outcome]", this.root).innerHTML = outcome?.html?.[language] ?? "";
     this.form.hidden = kind !== "check" || !this.onAnswer || Boolean(counts);
-    if (mine === null) this.form.reset();
+    if (this.form.dataset.question !== question.id) this.form.reset();
+    this.form.dataset.question = question.id;
 
     const rows = choices.map((text, i) => this.#choice(question, text, i, mine));
     if (kind !== "alpha") rows.reverse();

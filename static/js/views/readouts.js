@@ -18,7 +18,10 @@ function story(run, frame) {
   if (climbing && (frame.test_J ?? 0) > 1.1 * Math.min(...test)) {
     return t("Test J rises while training J falls: that is overfitting.");
   }
-  return recipeInWords(run.recipe) || t("How wrong the model is on average: lower is better.");
+  return (
+    recipeInWords(run.recipe, run.loaded) ||
+    t("How wrong the model is on average: lower is better.")
+  );
 }
 
 /** @param {Score} score */

@@ -28,7 +28,9 @@ export function shelfItem({ title, lines, href, cover, extras = [], rename, remo
   const editing = (on) => {
     [heading.hidden, form.hidden] = [on, !on];
     if (on) field.select();
+    else renaming.focus();
   };
+  const renaming = el("button", { type: "button", click: () => editing(true) }, t("Rename"));
   const form = el(
     "form",
     { class: "row", hidden: true },
@@ -36,7 +38,14 @@ export function shelfItem({ title, lines, href, cover, extras = [], rename, remo
     el("button", { class: "primary" }, t("Save")),
     el("button", { type: "button", click: () => editing(false) }, t("Cancel")),
   );
-  onSubmit(form, () => rename?.(field.value));
+  form.addEventListener("keydown", (event) => event.key === "Escape" && editing(false));
+  onSubmit(form, async () => {
+    const item = form.closest("li");
+    const list = item?.parentElement;
+    const place = [...(list?.children ?? [])].indexOf(/** @type {Element} */ (item));
+    await rename?.(field.value); // which draws the list anew
+    list?.children[place]?.querySelector("a")?.focus();
+  });
 
   const tiles = [0, 1, 2, 3, 4, 5].map((tile) => el("i", { style: `--tile: ${tile}` }));
   const about = lines.map((text) => el("p", { class: "hint" }, text));
@@ -50,7 +59,7 @@ export function shelfItem({ title, lines, href, cover, extras = [], rename, remo
       { class: "row" },
       el("a", { class: "button primary", href }, t("Open")),
       ...extras,
-      rename ? el("button", { type: "button", click: () => editing(true) }, t("Rename")) : "",
+      rename ? renaming : "",
       remove ? el("button", { type: "button", click: remove }, t("Delete")) : "",
     ),
   );

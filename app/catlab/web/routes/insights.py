@@ -257,7 +257,7 @@ async def card(run: OpenRun) -> Card:
     """The run in brief, as of its last step, for comparing."""
     moment = await run.moment_at(run.history.reached)
     progress = run.progress(moment.step)
-    return await run.allowance.requests.run(moment.card, progress, run.dataset.name)
+    return await run.allowance.requests.run(moment.card, progress)
 
 
 @router.post("/race")
@@ -269,4 +269,4 @@ async def run_race(body: Contestants, run: OpenRun) -> list[Card]:
         check_alpha(alpha)
     steps = race.affordable_steps(descent, run.plan.steps)
     lane = run.allowance.requests
-    return [await lane.run(race.race, descent, run.dataset.name, alpha, steps) for alpha in alphas]
+    return [await lane.run(race.race, descent, alpha, steps) for alpha in alphas]

@@ -7,6 +7,7 @@ from fastapi.responses import HTMLResponse, JSONResponse, RedirectResponse
 
 from catlab.errors import CatlabError
 from catlab.lesson.checks import CHECKED_CHAPTERS
+from catlab.web.addresses import addresses
 from catlab.web.context import HOST_ONLY, Asker, TheLab, find_room
 from catlab.web.language import worded
 from catlab.web.rendering import page
@@ -15,8 +16,10 @@ router = APIRouter(tags=["pages"], default_response_class=HTMLResponse)
 
 
 @router.get("/")
-async def lab_page(request: Request) -> Response:
-    return page(request, "lab/page.html", checked_chapters=CHECKED_CHAPTERS)
+async def lab_page(request: Request, visitor: Asker) -> Response:
+    settings = request.app.state.settings
+    outside = addresses(settings)[0]["url"] if settings.share and visitor.is_host else ""
+    return page(request, "lab/page.html", checked_chapters=CHECKED_CHAPTERS, outside=outside)
 
 
 @router.get("/datasets", dependencies=HOST_ONLY)

@@ -22,7 +22,7 @@ STEPS_AFTER_BRANCH = 500  # at least, so that a branch from the last step has so
 
 class Branch(Body):
     alpha: float
-    step: int = 0
+    step: int | None = Field(0, description="null is the step that the teacher is on.")
 
 
 class Entry(Body):
@@ -89,8 +89,9 @@ async def offer_photo(
 @router.post("/branches", status_code=201)
 async def branch_off(body: Branch, room: TheRoom, lab: TheLab, visitor: Asker) -> RunInfo:
     """A run of one's own that leaves the teacher's at `step`, already playing."""
-    run = await lab.runs.branch(room.run, visitor.id, body.step, body.alpha)
-    run.replan(steps=min(run.allowance.steps, max(run.plan.steps, body.step + STEPS_AFTER_BRANCH)))
+    step = room.run.step if body.step is None else body.step
+    run = await lab.runs.branch(room.run, visitor.id, step, body.alpha)
+    run.replan(steps=min(run.allowance.steps, max(run.plan.steps, step + STEPS_AFTER_BRANCH)))
     room.include(run)
     run.play()
     return run.info()

@@ -60,6 +60,7 @@ class KeptRun(TypedDict):
     name: str
     dataset: DatasetEntry
     recipe: Recipe
+    loaded: bool
     alphas: list[tuple[int, float]]
     reached: int
     J: float
@@ -91,10 +92,10 @@ async def create_run(body: NewRun, lab: TheLab, visitor: Asker) -> RunInfo:
 async def load_model(
     file: UploadFile, lab: TheLab, visitor: Asker, dataset: Annotated[str | None, Form()] = None
 ) -> RunInfo:
-    """A new run whose step 0 is a saved model. The default dataset is one with its classes."""
+    """A new run whose step 0 is a saved model. `dataset` gives way to one with its classes."""
     initial = model_file.decode_model(await file.read(model_file.MAX_BYTES + 1))
     entry = await _dataset(lab, visitor, dataset)
-    if dataset is None and entry.classes != initial.classes:
+    if entry.classes != initial.classes:
         entries = await lab.runs.host.requests.run(lab.home.datasets.all)
         entry = next((e for e in reversed(entries) if e.classes == initial.classes), entry)
     run = await lab.runs.create(visitor.id, entry, Recipe(), None, DEFAULT_STEPS, initial)
@@ -116,6 +117,7 @@ async def list_runs(lab: TheLab) -> list[KeptRun]:
             "name": run.plan.name,
             "dataset": datasets[run.plan.dataset],
             "recipe": run.plan.recipe,
+            "loaded": run.plan.initial is not None,
             "alphas": run.alphas,
             "reached": run.reached,
             "J": run.cost,
@@ -178,11 +180,13 @@ async def control_run(body: Control, run: Commanded, lab: TheLab) -> RunInfo:
 
 @router.patch("/{run_id}")
 async def change_run(body: Changes, run: Commanded, lab: TheLab) -> RunInfo:
-    """A new α at a past step answers with a branch, under a new `id`; the original is kept."""
+    """At a past step, a new α or an earlier end answers with a branch, under a new `id`."""
     name = None if body.name is None else clean_name(body.name)
     if body.steps is not None:
         check_range("steps", body.steps, 0, run.allowance.steps)
     successor = run if body.alpha is None else await lab.runs.set_alpha(run, body.alpha)
+    if body.steps is not None and successor.step <= body.steps < successor.history.reached:
+        successor = await lab.runs.fork(run, run.history.record.alpha_at(run.step))
     successor.speed = body.speed or successor.speed
     async with successor.changing:
         successor.replan(steps=body.steps, name=name)

@@ -18,14 +18,23 @@ export class Importer {
   #preview = new Preview(find("#preview", document, HTMLFormElement));
   #abort = new AbortController();
   #path = "";
+  #saving = false;
 
   constructor() {
     act(find("main"), { cancel: () => this.#cancel("") });
     onSubmit(this.#preview.form, async () => {
-      const { name } = await api("POST", `${this.#path}/save`, this.#preview.choices());
-      this.#path = "";
-      location.assign(labAddress(name));
+      if (this.#saving) return;
+      this.#saving = true;
+      try {
+        const { name } = await api("POST", `${this.#path}/save`, this.#preview.choices());
+        this.#path = "";
+        location.assign(labAddress(name));
+      } catch (error) {
+        this.#saving = false;
+        throw error;
+      }
     });
+    addEventListener("beforeunload", (event) => this.#path && event.preventDefault());
     addEventListener("pagehide", () => {
       if (this.#path) fetch(`/api${this.#path}`, { method: "DELETE", keepalive: true });
     });
@@ -55,7 +64,7 @@ export class Importer {
    * @param {(signal: AbortSignal) => Promise<void>} fill
    */
   async #run(source, name, heaps, fill) {
-    this.#abort = new AbortController();
+    [this.#abort, this.#saving] = [new AbortController(), false];
     const { signal } = this.#abort;
     this.#stage("working", "");
     this.#reporter(t("Sending the files…"))(0, 0);

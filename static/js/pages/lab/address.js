@@ -66,8 +66,9 @@ async function openAsAsked(session, query) {
   if (kept) {
     const path = `/runs/${encodeURIComponent(kept)}`;
     return session.open(async () => {
-      const { reached } = await api("GET", path);
-      return api("POST", `${path}/control`, { action: "seek", step: reached });
+      const run = await api("GET", path);
+      if (run.status === "playing") return run;
+      return api("POST", `${path}/control`, { action: "seek", step: run.reached });
     });
   }
   const settings = readSettings(query);

@@ -1,4 +1,21 @@
 /**
+ * Whether the focused element needs this key for itself.
+ * @param {Element} target
+ * @param {string} code
+ * @param {boolean} clicked it got the focus from a pointer
+ */
+function usesKey(target, code, clicked) {
+  if (code === "Escape") return Boolean(target.closest("dialog"));
+  if (code.startsWith("Page")) return false;
+  if (target.matches("input:not([type=range], [type=checkbox])")) return true;
+  if (code === "Space") return !clicked && target.matches("button, select, [type=checkbox]");
+  if (!code.startsWith("Arrow")) return false;
+  return target.matches("select")
+    ? !clicked
+    : Boolean(target.closest("[data-own-keys], [type=range]"));
+}
+
+/**
  * The keyboard, and a presenter's clicker, which sends PageUp, PageDown and B or a full stop.
  * @param {import("../../net/session.js").Session} session
  * @param {import("./screen.js").Screen} screen
@@ -30,10 +47,11 @@ export function bindKeys(session, screen) {
   };
 
   let working = false;
-  // A clicked button keeps the focus, but Space must go on meaning play.
+  // A clicked control keeps the focus, but Space and the arrows must go on steering the run.
   let clicked = /** @type {Element | null} */ (null);
   document.addEventListener("pointerdown", ({ target }) => {
-    clicked = target instanceof Element ? target.closest("button, select") : null;
+    if (!(target instanceof Element)) return;
+    clicked = target.closest("button, select") ?? target.closest("label")?.control ?? null;
   });
   // So does the button that gets the focus back from a dialog.
   for (const dialog of document.querySelectorAll("dialog")) {
@@ -46,14 +64,7 @@ export function bindKeys(session, screen) {
     if (code === "Tab") clicked = null;
     if (event.ctrlKey || event.metaKey || event.altKey || !(target instanceof Element)) return;
     const action = always[code] ?? (screen.projecting ? projecting[code] : undefined);
-    const taken =
-      target.matches("input:not([type=range], [type=checkbox])") ||
-      (code === "Space" &&
-        target !== clicked &&
-        target.matches("button, select, [type=checkbox]")) ||
-      (code.startsWith("Arrow") && target.closest("[data-own-keys], [type=range], select")) ||
-      (code === "Escape" && target.closest("dialog"));
-    if (!action || taken || !session.run) return;
+    if (!action || usesKey(target, code, target === clicked) || !session.run) return;
     event.preventDefault();
     if (event.repeat && (working || action === toggle)) return;
     working = true;

@@ -65,7 +65,9 @@ export function yourPicture(session, focus) {
     });
     const before = focus.picture;
     const picture = recall("picture") ? null : await loadPixels(samples[0]).catch(() => null);
-    if (picture && focus.picture === before) focus.set({ picture });
+    if (!picture || focus.picture !== before) return;
+    // The same sample again would wipe what has been painted on it.
+    if (!before || base64Of(before) !== base64Of(picture)) focus.set({ picture });
   });
 
   /** @type {{run: string, reached: number, pixels: Uint8Array}} */

@@ -14,7 +14,7 @@ const POLL_MS = 500;
 export async function offerToClass(dialog, chapter) {
   let room = await openClass();
   if (!room) return;
-  let [asked, timer] = ["", 0];
+  let timer = 0;
   /** @type {import("../class/teacher.js").Desk["send"]} */
   const send = (method, path, body) =>
     api(method, `/rooms/${room?.code}${path}`, body).finally(refresh);
@@ -35,13 +35,13 @@ export async function offerToClass(dialog, chapter) {
   act(document.body, {
     async "ask-class"() {
       room = (await openClass()) ?? room;
-      // The same question comes back with its answers, if it was only put aside.
-      if (room?.question?.id !== asked) {
+      // An open question comes back with its answers; closing it makes way for a new one.
+      if (!room?.question || room.question.counts) {
         room = await api("PUT", `/rooms/${room?.code}/question`, { kind: "check", chapter });
-        asked = room?.question?.id ?? "";
       }
       if (room) tally(room);
       dialog.showModal();
+      dialog.focus(); // not Reveal, which a stray Space would press
       refresh();
     },
   });

@@ -5,17 +5,18 @@ import { recall, remember } from "../../../lib/memory.js";
 import { Refusal } from "../../../lib/notice.js";
 import { accuracy, alphasInWords, recipeInWords } from "../../../lib/wording.js";
 import { api } from "../../../net/api.js";
+import { presentName } from "../../../net/datasets.js";
 import { settingsOf } from "../../../state/settings.js";
 import { Lines, RUN_COLOURS } from "../../../views/lines.js";
 
-/** @import {Card} from "../../../state/types.js" */
-/** @typedef {Card & {key: string}} Pin a pin with the same key is replaced */
+/** @import {Card, Dataset} from "../../../state/types.js" */
+/** @typedef {Card & {dataset: Dataset, key: string}} Pin a pin with the same key is replaced */
 
 /**
- * @param {Card} card
+ * @param {Pin} card
  * @returns {string[]}
  */
-function cellsOf({ dataset, recipe, alphas, frame }) {
+function cellsOf({ dataset, recipe, loaded, alphas, frame }) {
   return [
     alphasInWords(alphas),
     fixed(frame.J),
@@ -23,8 +24,8 @@ function cellsOf({ dataset, recipe, alphas, frame }) {
     accuracy(frame.train),
     accuracy(frame.test),
     frame.status === "overflowed" ? `${frame.step}, ${t("overflowed")}` : String(frame.step),
-    datasetTitle(dataset),
-    recipeInWords(recipe) || t("plain"),
+    datasetTitle(dataset.name),
+    recipeInWords(recipe, loaded) || t("plain"),
   ];
 }
 
@@ -53,21 +54,22 @@ export function mount({ root, session, refresh }) {
     refresh();
   }
 
-  /** @type {(key: string, cards: Card[]) => void} */
-  const pin = (key, cards) => {
-    setPins([...pins.filter((old) => old.key !== key), ...cards.map((card) => ({ ...card, key }))]);
+  /** @type {(key: string, fetchCards: (path: string) => Promise<Card | Card[]>) => Promise<void>} */
+  const pin = async (key, fetchCards) => {
+    if (!session.run) return;
+    const { id, dataset } = session.run;
+    const cards = [await fetchCards(`/runs/${id}`)].flat();
+    const added = cards.map((card) => ({ ...card, dataset, key }));
+    setPins([...pins.filter((old) => old.key !== key), ...added]);
   };
 
   act(root, {
     clear: () => setPins([]),
-    async pin() {
-      const id = session.run?.id ?? "";
-      pin(id, [await api("GET", `/runs/${id}/card`)]);
-    },
+    pin: () => pin(session.run?.id ?? "", (path) => api("GET", `${path}/card`)),
     async race(button) {
       button.toggleAttribute("disabled", true);
       try {
-        pin("race", await api("POST", `/runs/${session.run?.id}/race`, {}));
+        await pin("race", (path) => api("POST", `${path}/race`, {}));
       } finally {
         button.toggleAttribute("disabled", false);
       }
@@ -78,7 +80,7 @@ export function mount({ root, session, refresh }) {
   function row(card, i) {
     const { dataset, recipe, alphas, frame } = card;
     const repeat = async () => {
-      await session.start(settingsOf(dataset, recipe, alphas, frame.steps));
+      await session.start(settingsOf(await presentName(dataset), recipe, alphas, frame.steps));
       scrollTo(0, 0);
     };
     const unpin = () => setPins(pins.filter((other) => other !== card));
@@ -90,7 +92,7 @@ export function mount({ root, session, refresh }) {
       el(
         "td",
         { class: "actions" },
-        el("button", { type: "button", click: repeat }, t("Repeat")),
+        el("button", { type: "button", click: repeat, hidden: card.loaded }, t("Repeat")),
         el("button", { type: "button", click: unpin }, t("Unpin")),
       ),
     );

@@ -37,7 +37,10 @@ export function mount({ root, focus, inspect }) {
       api("GET", `${path}/trail`),
     ]);
     const { step, alpha, w, dw, next } = report;
+    const { l2 } = run.recipe;
+    const terms = w.map((weight) => significant(l2 * weight, 6)).join("; ");
     show(root, {
+      penalty: l2 ? t("The L2 penalty adds λ·w to dw as well: {terms}.", { terms }) : "",
       title: t("Pixel ({row}, {column}), from step {step} to {next}: w − α·dw", {
         row,
         column,

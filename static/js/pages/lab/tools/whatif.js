@@ -1,6 +1,7 @@
 import { act, find, findAll, onSubmit } from "../../../lib/dom.js";
 import { typed } from "../../../lib/format.js";
 import { numberIn } from "../../../lib/wording.js";
+import { presentName } from "../../../net/datasets.js";
 import { startExperiment } from "../address.js";
 
 /** Each checkbox, and the setting that it stands for when ticked. */
@@ -15,7 +16,10 @@ export function mount({ root, session }) {
   const form = find("form", root, HTMLFormElement);
   /** @param {string} name */
   const field = (name) => find(`[name=${name}]`, form, HTMLInputElement);
-  const data = () => ({ dataset: session.run?.dataset.name });
+  const data = async () => ({
+    dataset: await presentName(session.run?.dataset),
+    steps: session.run?.steps,
+  });
 
   /** @param {Promise<void>} starting */
   async function watch(starting) {
@@ -31,19 +35,30 @@ export function mount({ root, session }) {
       name,
       numberIn(field(name).value, field(name).labels?.[0].textContent ?? name, name !== "l2"),
     ]);
-    await watch(session.start({ ...data(), ...Object.fromEntries([...ticked, ...numbers]) }));
+    await watch(
+      session.start({ ...(await data()), ...Object.fromEntries([...ticked, ...numbers]) }),
+    );
   });
-  act(form, { plain: () => watch(session.start(data())) });
+  act(form, {
+    async plain() {
+      form.reset();
+      await watch(session.start(await data()));
+    },
+  });
   for (const link of findAll("[data-experiment]", root)) {
-    link.addEventListener("click", (event) => {
+    link.addEventListener("click", async (event) => {
       if (event.ctrlKey || event.metaKey) return;
       event.preventDefault();
-      watch(startExperiment(session, link.dataset.experiment ?? "", data()));
+      const { dataset } = await data();
+      await watch(startExperiment(session, link.dataset.experiment ?? "", { dataset }));
     });
   }
 
+  let filled = "";
   function fill() {
-    if (!session.run) return;
+    // A reset or a branch keeps the recipe, and must not undo what is being typed.
+    if (!session.run || filled === JSON.stringify(session.run.recipe)) return;
+    filled = JSON.stringify(session.run.recipe);
     /** @type {Record<string, unknown>} */
     const recipe = session.run.recipe;
     for (const [name, on] of Object.entries(SWITCHES)) field(name).checked = recipe[name] === on;

@@ -1,0 +1,20 @@
+import { t } from "../lib/i18n.js";
+import { Refusal } from "../lib/notice.js";
+import { api } from "./api.js";
+
+/**
+ * Runs are started by their dataset's name, which another tab may have changed.
+ * @param {{id: string} | undefined} dataset
+ */
+export async function presentName(dataset) {
+  /** @type {import("../state/types.js").Dataset[]} */
+  const datasets = await api("GET", "/datasets");
+  const found = datasets.find(({ id }) => id === dataset?.id);
+  if (!found) throw new Refusal(t("This dataset no longer exists."));
+  return found.name;
+}
+
+/** @param {{name: string}} dataset */
+export function isBuiltIn({ name }) {
+  return name === "drawn" || name === "classic";
+}
