@@ -1,4 +1,6 @@
 import asyncio
+import gc
+import weakref
 from contextlib import closing
 
 import pytest
@@ -53,6 +55,40 @@ def test_a_run_left_alone_is_paused_then_freed_and_the_hosts_comes_back(runs, ru
         await runs.close()
 
     run_async(scenario())
+
+
+def test_an_idle_run_lets_go_of_its_weights_and_spells_out_the_same_again(runs, run_async):
+    async def scenario():
+        run = await create(runs, HOST)
+        await run.step_forward()
+        view, w = weakref.ref(run.moment.view), run.moment.view.w.copy()
+        await runs.tidy()
+        assert view() is not None
+        run.last_used -= limits.FOLD_AFTER + 1
+        await runs.tidy()
+        assert view() is None
+        assert (run.moment.view.w == w).all()
+        await runs.close()
+
+    run_async(scenario())
+
+
+def test_a_deleted_run_leaves_memory_without_the_cycle_collector(runs, run_async):
+    async def scenario():
+        run = await create(runs, HOST)
+        await run.step_forward()
+        pictures = weakref.ref(run.history.descent.problem)
+        await runs.delete(run.id, HOST)
+        del run
+        await asyncio.sleep(0.05)  # a worker thread may still hold its last job
+        assert pictures() is None
+        await runs.close()
+
+    gc.disable()
+    try:
+        run_async(scenario())
+    finally:
+        gc.enable()
 
 
 def test_guests_runs_are_bounded_singly_and_in_total(runs, run_async, monkeypatch):

@@ -90,7 +90,7 @@ class Channel:
         self.feeds: set[Feed] = set()
         self._name = name
         self._gap = gap
-        self._render = render
+        self._render: Callable[[], Awaitable[bytes]] | None = render
         self._stale = True
         self._pump: asyncio.Task[None] | None = None
         self._rendering = False
@@ -122,12 +122,13 @@ class Channel:
 
     def stop(self) -> None:
         self.feeds.clear()
+        self._render = None  # or the cycle through it keeps a freed run, and its dataset, in memory
         if self._pump:
             self._pump.cancel()
 
     async def _send(self) -> None:
         try:
-            while self._stale and self.watched:
+            while self._render and self._stale and self.watched:
                 started = time.monotonic()
                 self._stale, self._rendering = False, True
                 data = await self._render()

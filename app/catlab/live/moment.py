@@ -62,9 +62,13 @@ class Moment:
 
     @property
     def view(self) -> View:
-        if self._view is None:
-            self._view = self.history.descent.view(self._state, self.step)
-        return self._view
+        if (view := self._view) is None:
+            view = self._view = self.history.descent.view(self._state, self.step)
+        return view
+
+    def fold(self) -> None:
+        """Let go of w and dw until someone looks again."""
+        self._view = None
 
     def classifier(self, classes: tuple[str, str]) -> Classifier:
         return Classifier(self.view.w[:, None], self.view.b, classes)

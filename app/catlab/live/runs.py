@@ -19,7 +19,8 @@ from catlab.store.datasets import DatasetEntry
 from catlab.store.home import Home
 from catlab.store.runs import Plan
 
-PAUSE_AFTER = 60  # seconds with nobody watching or asking
+FOLD_AFTER = 5  # seconds with nobody watching or asking
+PAUSE_AFTER = 60
 FREE_AFTER = 15 * 60
 HOST_RUNS, HOST_BYTES = 100, 500_000_000  # in memory; idle runs past these wait on disk
 RUNS_PER_GUEST = 3
@@ -235,6 +236,8 @@ class Runs:
         for run in self.live():
             if run.watched:
                 run.last_used = now
+            if now - run.last_used > FOLD_AFTER:
+                run.moment.fold()
             if run.playing and now - run.last_used > PAUSE_AFTER:
                 await run.pause()
             await self.keeper.keep(run)
