@@ -1,5 +1,6 @@
 """The `catlab` command."""
 
+import gc
 import io
 import json
 import os
@@ -82,8 +83,11 @@ def _public_url(ctx: click.Context, param: click.Parameter, value: str | None) -
 @click.option("--no-browser", is_flag=True, help="Do not open the browser.")
 def serve(port: int, share: bool, public_url: str | None, no_browser: bool) -> None:
     """Start the lab."""
+    gc.disable()  # imports make objects that live for good, so scanning them only wastes time
     from catlab.web import addresses, server  # the other commands start faster without FastAPI
 
+    gc.freeze()
+    gc.enable()
     if public_url and not share:
         raise click.UsageError("--public-url needs --share: without it every visitor is the host.")
 
