@@ -23,6 +23,9 @@ export class BowlChart extends Plot {
     const ticks = [0.02, 0.25, 0.5, 0.75, 0.98].map((share) => low + share * (high - low));
     const next = steps.findIndex((sampled) => sampled >= step);
     const now = next < 0 ? steps.length - 1 : next;
+    const middle = (Math.min(...y) + Math.max(...y)) / 2;
+    /** @param {number} i */
+    const awayFromPath = (i) => (y[i] > middle ? "top center" : "bottom center");
     this.show((look) => ({
       traces: [
         {
@@ -50,7 +53,7 @@ export class BowlChart extends Plot {
           x: [x[0], x[now]],
           y: [y[0], y[now]],
           text: [t("start"), now ? `${t("step")} ${steps[now]}` : ""],
-          textposition: ["bottom center", "bottom center"],
+          textposition: [awayFromPath(0), awayFromPath(now)],
           marker: { size: 13, color: [look.ink, look.test], line: { color: "#fff", width: 2 } },
         },
       ],

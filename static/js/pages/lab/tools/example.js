@@ -19,16 +19,16 @@ function lossAndSlope({ y, z, p, L, dz }, squared) {
   const [a, loss, slope] = [fixed(p, 4), significant(L, 4), significant(dz, 4)];
   if (squared) {
     return {
-      L: `L = (ŷ − y)² / 2 = (${a} − ${y})² / 2 = ${loss}`,
-      dz: `dz = (ŷ − y)·ŷ·(1 − ŷ) = (${a} − ${y})·${a}·(1 − ${a}) = ${slope}`,
+      L: `L = (ŷ − y)² / 2 = (${a} − ${y})² / 2 ≈ ${loss}`,
+      dz: `dz = (ŷ − y)·ŷ·(1 − ŷ) = (${a} − ${y})·${a}·(1 − ${a}) ≈ ${slope}`,
     };
   }
   // A rounded ŷ near 0 or 1 could not be checked by hand, so there L comes from z.
   const fromZ = `ln(1 + exp(${fixed(y ? -z : z, 4)}))`;
   const fromP = y ? `−ln ${a}` : `−ln(1 − ${a})`;
   return {
-    L: `L = ${y ? "−ln ŷ" : "−ln(1 − ŷ)"} = ${Math.abs(z) > 4 ? fromZ : fromP} = ${loss}`,
-    dz: `dz = ŷ − y = ${a} − ${y} = ${fixed(dz, 4)}`,
+    L: `L = ${y ? "−ln ŷ" : "−ln(1 − ŷ)"} = ${Math.abs(z) > 4 ? fromZ : fromP} ≈ ${loss}`,
+    dz: `dz = ŷ − y = ${a} − ${y} ≈ ${fixed(dz, 4)}`,
   };
 }
 
@@ -56,8 +56,8 @@ export function mount({ root, focus }) {
     show(root, {
       about: `№ ${picture}, ${report.test ? t("test") : t("training")}\ny = ${y}: ${classNames(run.dataset.classes)[y]}`,
       sum: `Σ x·w = ${fixed(z - b, 4)}`,
-      z: `z = ${fixed(z - b, 4)} + ${term(fixed(b, 4))} = ${fixed(z, 4)}`,
-      p: `ŷ = 1 / (1 + exp(${fixed(-z, 4)})) = ${fixed(p, 4)}`,
+      z: `z = ${fixed(z - b, 4)} + ${term(fixed(b, 4))} ≈ ${fixed(z, 4)}`,
+      p: `ŷ = 1 / (1 + exp(${fixed(-z, 4)})) ≈ ${fixed(p, 4)}`,
       L,
       dz: report.test ? `${dz} (${t("a test picture never pulls")})` : dz,
     });

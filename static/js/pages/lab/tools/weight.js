@@ -53,7 +53,7 @@ export function mount({ root, focus, inspect }) {
         el(
           "li",
           {},
-          `${channel}: ${significant(w[i], 6)} − ${significant(alpha, 6)} · ${term(significant(dw[i], 6))} = `,
+          `${channel}: ${significant(w[i], 6)} − ${significant(alpha, 6)} · ${term(significant(dw[i], 6))} ≈ `,
           el("b", {}, significant(next[i], 6)),
         ),
       ),
