@@ -71,7 +71,8 @@ class Moment:
         self._view = None
 
     def classifier(self, classes: tuple[str, str]) -> Classifier:
-        return Classifier(self.view.w[:, None], self.view.b, classes)
+        view = self.view
+        return Classifier(view.w[:, None], view.b, classes)
 
     def curves(self, points: int) -> Curves:
         train, test = (series(*thin(costs, points)) for costs in self.history.record.costs)

@@ -96,8 +96,13 @@ class Flip(TypedDict):
 
 async def _expanded(run: Run, moment: Moment) -> View:
     """The step's view, with its slow part done off the event loop."""
-    await run.allowance.requests.run(lambda: moment.view.w)
-    return moment.view
+
+    def expand() -> View:
+        view = moment.view
+        _ = view.w
+        return view
+
+    return await run.allowance.requests.run(expand)
 
 
 def _examples(table: insights.Outcomes, rows: list[int], first: int) -> list[Example]:
