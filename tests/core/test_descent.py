@@ -1,3 +1,6 @@
+import threading
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -135,6 +138,14 @@ def test_the_gram_matrix_is_exact_at_the_extremes():
     exact = pixels.astype(np.int64) @ pixels.T.astype(np.int64)
     assert (products.gram(pixels, pixels) == exact).all()
     assert (products.gram(pixels[:3], pixels) == exact[:3]).all()
+
+
+def test_worker_threads_hold_a_blas_whose_limit_is_per_thread(monkeypatch):
+    limits = threading.local()
+    blas = SimpleNamespace(limit=lambda **asked: vars(limits).update(asked))
+    monkeypatch.setattr(products, "_blas", lambda: blas)
+    with products.thread_pool(1, "test") as pool:
+        assert pool.submit(lambda: limits.limits).result() == 1
 
 
 @pytest.mark.parametrize(

@@ -24,13 +24,20 @@ SHARDS = 8
 SHARD_ROWS = 500  # below this a thread costs more than it saves
 EXACT_COLUMNS = 1024  # 1024 · 128² = 2²⁴, up to which float32 holds every integer
 
-_pool = ThreadPoolExecutor(min(SHARDS, os.cpu_count() or 1), thread_name_prefix="products")
 _blas = cache(ThreadpoolController)
 
 
 def one_blas_thread() -> AbstractContextManager[Any]:
     """Hold this around any descent."""
     return cast("AbstractContextManager[Any]", _blas().limit(limits=1, user_api="blas"))
+
+
+def thread_pool(threads: int, name: str) -> ThreadPoolExecutor:
+    """Threads for arithmetic. Each sets the limit anew: MKL and OpenMP keep it per thread."""
+    return ThreadPoolExecutor(threads, name, initializer=one_blas_thread)
+
+
+_pool = thread_pool(min(SHARDS, os.cpu_count() or 1), "products")
 
 
 def by_shards(work: Callable[[slice], T], rows: int) -> list[T]:
