@@ -18,6 +18,7 @@ from catlab.core.metrics import Score, score
 from catlab.core.model import Array
 from catlab.core.problem import Problem
 from catlab.core.recipe import DEFAULT_STEPS, MAX_STEPS, Recipe, check_alpha, check_range
+from catlab.data.copies import Copies, count_copies
 from catlab.data.dataset import Dataset
 from catlab.data.importing import Collection, read_collection
 from catlab.data.pictures import read_picture
@@ -72,6 +73,12 @@ class Training:
     test: Score
     seconds: float
     _history: History
+
+    @property
+    def copies(self) -> Copies:
+        """Exact copies across the split or the classes, among the pictures that were used."""
+        problem = self._history.descent.problem
+        return count_copies(problem.train, problem.test)
 
     def save_history(self, path: Place) -> None:
         """A CSV of α, training J and test J at every step."""

@@ -23,6 +23,7 @@ from catlab.core.examples import Bytes
 from catlab.core.metrics import Score
 from catlab.core.recipe import DEFAULT_STEPS
 from catlab.data.classic import copy_classic, download_classic
+from catlab.data.copies import Copies, count_copies
 from catlab.data.dataset import Dataset
 from catlab.data.pictures import read_picture
 from catlab.data.render import png
@@ -137,6 +138,14 @@ def _describe(dataset: Dataset) -> None:
     click.echo(f"Pictures: {len(dataset.train)} for training, {len(dataset.test)} for testing")
 
 
+def _copies_in_words(copies: Copies) -> list[str]:
+    counts = {
+        "Test pictures that are also training pictures": copies.seen,
+        "Pictures with an exact copy in the other class": copies.disputed,
+    }
+    return [f"{what}: {count}" for what, count in counts.items() if count]
+
+
 _positive = click.option("--positive", metavar="NAME", help="The class that is y = 1.")
 
 
@@ -150,6 +159,8 @@ def import_(path: Path, name: str | None, positive: str | None) -> None:
     name = name or (path.resolve().name if path.is_dir() else path.stem)
     api.keep_dataset(dataset, name)
     _describe(dataset)
+    for line in _copies_in_words(count_copies(dataset.train, dataset.test)):
+        click.echo(line)
     click.echo(f"Kept as: {normal_name(name)}")
 
 
@@ -220,6 +231,8 @@ def train(
             "seconds": result.seconds,
         }
         click.echo(json.dumps(summary))
+        for line in _copies_in_words(result.copies):
+            _complain(line)
         return
     _describe(dataset)
     click.echo(
@@ -228,6 +241,8 @@ def train(
     click.echo(f"alpha = {result.alpha:g}, b = {result.model.b:.6f}, {result.seconds:.3f} s")
     click.echo(f"Training accuracy: {_accuracy(result.train)}")
     click.echo(f"Test accuracy: {_accuracy(result.test)}")
+    for line in _copies_in_words(result.copies):
+        click.echo(line)
 
 
 def _save_input(picture: Bytes, folder: Path, name: str) -> None:

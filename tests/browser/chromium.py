@@ -21,4 +21,9 @@ def find_chromium():
 
 
 def launch(playwright):
-    return playwright.chromium.launch(executable_path=find_chromium(), args=FLAGS)
+    # Playwright turns off the cache from which users' browsers restore a page on Back.
+    return playwright.chromium.launch(
+        executable_path=find_chromium(),
+        args=FLAGS,
+        ignore_default_args=["--disable-back-forward-cache"],
+    )

@@ -2,13 +2,24 @@
 
 import threading
 from collections.abc import Iterable
-from weakref import WeakValueDictionary
+from weakref import WeakKeyDictionary, WeakValueDictionary
 
 from catlab.core.classifier import Classifier
 from catlab.core.descent import Descent
 from catlab.core.problem import MAX_PICTURE_SPACE, Problem
 from catlab.core.recipe import Recipe
+from catlab.data.copies import Copies, count_copies
 from catlab.store.datasets import DatasetEntry, DatasetStore
+
+_copies: WeakKeyDictionary[Problem, Copies] = WeakKeyDictionary()
+
+
+def copies_in(descent: Descent) -> Copies:
+    """Among the pictures that it trains and tests on. `Descents.get` has counted them already."""
+    problem = descent.problem
+    if problem not in _copies:
+        _copies[problem] = count_copies(problem.train, problem.test)
+    return _copies[problem]
 
 
 class Descents:
@@ -25,7 +36,7 @@ class Descents:
         key = (dataset.id, recipe, initial)
         if (descent := self._descents.get(key)) is None:
             descent = Descent(self._problem(dataset), recipe, initial)
-            _ = descent.safe_alpha  # the event loop reads it later, and must not wait then
+            _ = descent.safe_alpha, copies_in(descent)  # the event loop must not wait for these
             self._descents[key] = descent
         return descent
 

@@ -1,7 +1,7 @@
 """What a run looks like on the wire. OpenAPI is made from these types."""
 
 import base64
-from typing import Literal
+from typing import Literal, NotRequired
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,6 +9,7 @@ from typing_extensions import TypedDict  # pydantic needs this one before Python
 
 from catlab.core.metrics import Score
 from catlab.core.recipe import Recipe
+from catlab.data.copies import Copies
 from catlab.store.datasets import DatasetEntry
 
 Status = Literal["paused", "playing", "finished", "overflowed"]
@@ -80,6 +81,7 @@ class Charts(TypedDict):
     classes: tuple[str, str]
     safe_alpha: float
     curves: Curves
+    copies: NotRequired[Copies]
     dots: list[list[float]]  # z of some training pictures of y = 0, and of y = 1
     pictures: str  # a JPEG in base64, w above dw
 
@@ -100,6 +102,7 @@ class RunInfo(Progress):
     loaded: bool  # it starts from a model file
     m_train: int
     m_test: int
+    copies: Copies
     safe_alpha: float
     default_alpha: float
     speed: Speed

@@ -10,6 +10,7 @@ from pydantic_core import to_json
 from catlab.core.history import History
 from catlab.errors import NotFoundError
 from catlab.live.broadcast import Channel, Feed
+from catlab.live.descents import copies_in
 from catlab.live.lanes import Allowance
 from catlab.live.moment import Moment, dots
 from catlab.live.protocol import Frame, Progress, RunInfo, Speed, Status
@@ -103,6 +104,7 @@ class Run:
             "loaded": self.plan.initial is not None,
             "m_train": descent.m,
             "m_test": len(descent.test),
+            "copies": copies_in(descent),
             "safe_alpha": descent.safe_alpha,
             "default_alpha": descent.default_alpha,
             "speed": self.speed,
@@ -224,9 +226,12 @@ class Run:
         return await self.allowance.clock.run(render)
 
     async def _render_charts(self) -> bytes:
-        return await self.allowance.charts.run(
-            lambda: to_json(self.moment.charts(self.id, self.classes))
-        )
+        def render() -> bytes:
+            charts = self.moment.charts(self.id, self.classes)
+            charts["copies"] = copies_in(self.history.descent)
+            return to_json(charts)
+
+        return await self.allowance.charts.run(render)
 
     def close(self) -> None:
         self._stop.set()

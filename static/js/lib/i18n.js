@@ -15,11 +15,17 @@ export function t(text, values = {}) {
  * @param {readonly string[]} classes
  */
 export function classNames(classes) {
-  return classes[0] === "non-cat" && classes[1] === "cat" ? [t("not cat"), t("cat")] : [...classes];
+  if (!classes.includes("non-cat") || !classes.includes("cat")) return [...classes];
+  return classes.map((name) => (name === "cat" ? t("cat") : t("not cat")));
 }
 
-/** @param {string} name */
+/**
+ * A user's dataset never passes for a built-in one, whatever it is named.
+ * @param {string} name
+ */
 export function datasetTitle(name) {
-  if (name === "drawn") return t("Drawn cats");
-  return name === "classic" ? t("Real photos") : name;
+  const [drawn, classic] = [t("Drawn cats"), t("Real photos")];
+  if (name === "drawn") return drawn;
+  if (name === "classic") return classic;
+  return name === drawn || name === classic ? t("{name} (yours)", { name }) : name;
 }

@@ -23,14 +23,31 @@ export function accuracy({ right, total }) {
     : percent(right / total);
 }
 
-/** @param {{right: number, total: number, baseline: number}} score on the test pictures */
-export function honestScore({ right, total, baseline }) {
-  if (!total) return t("This dataset has no test pictures, so there is no honest score.");
-  return t("Right on {right} of {total} unseen pictures; one fixed answer gets {baseline}.", {
-    right,
-    total,
-    baseline,
-  });
+/**
+ * What exact copies do to a dataset; empty if it has none that matter.
+ * @param {import("../state/types.js").Copies} copies
+ */
+export function copiesInWords({ seen, disputed }) {
+  const parts = [
+    seen && t("Test pictures that are also training pictures: {count}.", { count: seen }),
+    disputed && t("Pictures with an exact copy in the other class: {count}.", { count: disputed }),
+  ];
+  return parts.filter(Boolean).join(" ");
+}
+
+/**
+ * @param {{right: number, total: number, baseline: number}} score on the test pictures
+ * @param {import("../state/types.js").Copies} [copies]
+ */
+export function honestScore({ right, total, baseline }, copies) {
+  const score = total
+    ? t("Right on {right} of {total} test pictures; one fixed answer gets {baseline}.", {
+        right,
+        total,
+        baseline,
+      })
+    : t("This dataset has no test pictures, so there is no honest score.");
+  return `${score} ${copies ? copiesInWords(copies) : ""}`.trim();
 }
 
 /** @param {[number, number][]} alphas */

@@ -4,13 +4,17 @@ import { api } from "./api.js";
 
 /**
  * Runs are started by their dataset's name, which another tab may have changed.
- * @param {{id: string} | undefined} dataset
+ * @param {{id: string, name: string} | undefined} dataset
  */
 export async function presentName(dataset) {
   /** @type {import("../state/types.js").Dataset[]} */
   const datasets = await api("GET", "/datasets");
   const found = datasets.find(({ id }) => id === dataset?.id);
-  if (!found) throw new Refusal(t("This dataset no longer exists."));
+  if (!found)
+    throw new Refusal(
+      t("The dataset “{name}” has been deleted.", { name: dataset?.name ?? "" }),
+      404,
+    );
   return found.name;
 }
 

@@ -54,7 +54,7 @@ export class Session {
     const left = this.run;
     this.run = run;
     if (run.id === left?.id) return;
-    // Otherwise it would train on unseen, and be kept at a step that nobody chose.
+    // Otherwise it would train on unwatched, and be kept at a step that nobody chose.
     if (left && this.shown?.frame.status === "playing") {
       api("POST", `/runs/${left.id}/control`, { action: "pause" }).catch(ignoreRefusal);
     }
@@ -83,6 +83,15 @@ export class Session {
       },
     );
     this.#tell("run");
+  }
+
+  /** @param {Pick<Run, "name" | "dataset">} names as another tab has changed them */
+  relabel({ name, dataset }) {
+    if (!this.run) return;
+    this.run = { ...this.run, name, dataset };
+    if (this.shown?.run.id !== this.run.id) return;
+    this.shown = { ...this.shown, run: this.run };
+    this.#tell("frame");
   }
 
   /** @param {() => Promise<Run>} find makes or fetches the run to show */

@@ -1,8 +1,10 @@
-import { el, find } from "../lib/dom.js";
+import { find } from "../lib/dom.js";
 import { classNames, datasetTitle, t } from "../lib/i18n.js";
+import { ignoreRepeats } from "../lib/presses.js";
 import { api } from "../net/api.js";
+import { keepCurrent } from "../net/current.js";
 import { isBuiltIn } from "../net/datasets.js";
-import { shelfItem } from "../views/shelf.js";
+import { shelf } from "../views/shelf.js";
 import { offerClassic } from "./classic.js";
 import { mountChoosing } from "./datasets/choosing.js";
 import { Importer, labAddress } from "./datasets/importer.js";
@@ -22,12 +24,16 @@ async function remove({ id, name }) {
   if (confirm(question)) await api("DELETE", `/datasets/${id}?with_runs=${count > 0}`).then(list);
 }
 
-/** @param {Dataset} dataset */
+/**
+ * @param {Dataset} dataset
+ * @returns {import("../views/shelf.js").Item}
+ */
 function item(dataset) {
   const { id, name, m_train, m_test } = dataset;
   const [zero, one] = classNames(dataset.classes);
-  const edit = () => importer.edit(dataset);
-  return shelfItem({
+  return {
+    id,
+    name,
     title: datasetTitle(name),
     lines: [
       `y = 1: ${one} · y = 0: ${zero}`,
@@ -35,21 +41,24 @@ function item(dataset) {
     ],
     href: labAddress(name),
     cover: `/api/datasets/${id}/cover.png`,
-    extras: [el("button", { type: "button", click: edit }, t("Edit a copy"))],
+    edit: () => importer.edit(dataset),
     ...(!isBuiltIn(dataset) && {
       rename: (renamed) => api("PATCH", `/datasets/${id}`, { name: renamed }).then(list),
       remove: () => remove(dataset),
     }),
-  });
+  };
 }
 
-async function list() {
-  /** @type {Dataset[]} */
-  const datasets = await api("GET", "/datasets");
-  importer.taken = new Set(["classic", ...datasets.map(({ name }) => name)]);
-  find("[data-list=datasets]").replaceChildren(...datasets.map(item));
-  offerClassic(datasets, list);
-}
+const showDatasets = shelf(find("[data-list=datasets]"));
+const list = keepCurrent(
+  () => api("GET", "/datasets"),
+  (/** @type {Dataset[]} */ datasets) => {
+    importer.taken = new Set(["classic", ...datasets.map(({ name }) => name)]);
+    showDatasets(datasets.map(item));
+    offerClassic(datasets, () => list());
+  },
+);
 
+ignoreRepeats(document.body);
 mountChoosing(importer);
 list();

@@ -6,6 +6,7 @@ import { loadPlotly } from "../lib/plotly.js";
 import { onNextPaint } from "../lib/timing.js";
 import { numberIn } from "../lib/wording.js";
 import { api } from "../net/api.js";
+import { keepCurrent } from "../net/current.js";
 import { Session } from "../net/session.js";
 import { Focus } from "../state/focus.js";
 import { Controls } from "../views/controls.js";
@@ -16,6 +17,7 @@ import { SigmoidChart } from "../views/sigmoid.js";
 import { offerClassic } from "./classic.js";
 import { openFromAddress } from "./lab/address.js";
 import { bindKeys } from "./lab/keys.js";
+import { followRenames } from "./lab/news.js";
 import { Screen } from "./lab/screen.js";
 import { mountTools } from "./lab/tools.js";
 import { yourPicture } from "./lab/your-picture.js";
@@ -88,11 +90,14 @@ const paint = onNextPaint(() => {
   performance.measure("frame", { start: started }); // for the browser's profiler and benchmarks
 });
 
-async function listDatasets() {
-  const datasets = await api("GET", "/datasets");
-  controls.listDatasets(datasets);
-  if (isHost) offerClassic(datasets, () => session.start({ dataset: "classic" }));
-}
+const listDatasets = keepCurrent(
+  () => api("GET", "/datasets"),
+  (datasets) => {
+    controls.listDatasets(datasets);
+    if (isHost) offerClassic(datasets, () => session.start({ dataset: "classic" }));
+  },
+  isHost,
+);
 
 session.on("frame", paint);
 session.on("link", paint);
@@ -104,6 +109,7 @@ session.on("run", () => {
 });
 focus.onChange(paint);
 bindKeys(session, screen);
+if (isHost) followRenames(session);
 openFromAddress(session).then(async () => {
   if (isHost) (await import("./class/teacher.js")).mountClass(session, focus, paint);
 });

@@ -1,9 +1,11 @@
-import { el, find } from "../lib/dom.js";
+import { find } from "../lib/dom.js";
 import { fixed } from "../lib/format.js";
 import { datasetTitle, language, t } from "../lib/i18n.js";
+import { ignoreRepeats } from "../lib/presses.js";
 import { alphasInWords, recipeInWords } from "../lib/wording.js";
 import { api } from "../net/api.js";
-import { shelfItem } from "../views/shelf.js";
+import { keepCurrent } from "../net/current.js";
+import { shelf } from "../views/shelf.js";
 
 /**
  * @typedef {{id: string, name: string, dataset: import("../state/types.js").Dataset,
@@ -13,13 +15,17 @@ import { shelfItem } from "../views/shelf.js";
 
 const dates = new Intl.DateTimeFormat(language, { dateStyle: "medium", timeStyle: "short" });
 
-/** @param {KeptRun} run */
+/**
+ * @param {KeptRun} run
+ * @returns {import("../views/shelf.js").Item}
+ */
 function item(run) {
   const path = `/runs/${run.id}`;
   const settings = `${datasetTitle(run.dataset.name)}, α = ${alphasInWords(run.alphas)}`;
   const title = run.name || settings;
   const result = `${t("Steps")}: ${run.reached}, J = ${fixed(run.J)}`;
-  return shelfItem({
+  return {
+    id: run.id,
     title,
     lines: [
       [
@@ -33,25 +39,22 @@ function item(run) {
       dates.format(run.created * 1000),
     ],
     href: `/?run=${run.id}`,
-    extras: [
-      el(
-        "a",
-        { class: "button", href: `/api${path}/model.npz?step=${run.reached}`, download: true },
-        t("The model (.npz)"),
-      ),
-    ],
+    model: `/api${path}/model.npz?step=${run.reached}`,
     rename: (name) => api("PATCH", path, { name }).then(list),
     async remove() {
       if (confirm(t("Delete “{name}”?", { name: title }))) await api("DELETE", path).then(list);
     },
-  });
+  };
 }
 
-async function list() {
-  /** @type {KeptRun[]} */
-  const runs = await api("GET", "/runs");
-  find("[data-empty]").hidden = runs.length > 0;
-  find("[data-list=runs]").replaceChildren(...runs.map(item));
-}
+const showRuns = shelf(find("[data-list=runs]"));
+const list = keepCurrent(
+  () => api("GET", "/runs"),
+  (/** @type {KeptRun[]} */ runs) => {
+    find("[data-empty]").hidden = runs.length > 0;
+    showRuns(runs.map(item));
+  },
+);
 
+ignoreRepeats(document.body);
 list();

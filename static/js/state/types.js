@@ -4,6 +4,7 @@
 /** @typedef {{steps: Typed, values: Typed}} Series */
 /** @typedef {{train: Series, test: Series | null}} Curves */
 /** @typedef {{right: number, total: number, baseline: number}} Score */
+/** @typedef {{seen: number, disputed: number}} Copies across the split, and across classes */
 /** @typedef {number | "auto" | "max"} Speed */
 
 /**
@@ -53,7 +54,7 @@
  * @typedef {Progress & {
  *   id: string, name: string, dataset: Dataset, classes: string[], recipe: Recipe,
  *   loaded: boolean, m_train: number, m_test: number, safe_alpha: number, default_alpha: number,
- *   speed: Speed, dots: {pictures: number[], labels: number[]},
+ *   speed: Speed, dots: {pictures: number[], labels: number[]}, copies: Copies,
  * }} Run
  */
 
@@ -65,6 +66,7 @@
  * @property {number} safe_alpha
  * @property {Curves} curves
  * @property {number[][]} dots
+ * @property {Copies} [copies]
  * @property {string} pictures
  */
 

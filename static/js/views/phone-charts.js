@@ -32,7 +32,7 @@ export class PhoneCharts {
       score:
         frame.status === "overflowed"
           ? t("The numbers overflowed: α is too large.")
-          : honestScore(frame.test),
+          : honestScore(frame.test, this.#charts?.copies),
     });
     this.#tail = [...this.#tail.filter(({ step }) => step < frame.step).slice(-100), frame];
     if (!this.#charts) return;

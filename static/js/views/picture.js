@@ -20,7 +20,7 @@ function honesty(run, frame) {
     run.dataset.name === "drawn"
       ? t("It has seen only drawings, and does worse on photos.")
       : t("It sees colour and position, not shape.");
-  return `${honestScore(frame.test)} ${limit}`;
+  return `${honestScore(frame.test, run.copies)} ${limit}`;
 }
 
 /** The user's picture on its way from x to a verdict. */

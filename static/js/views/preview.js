@@ -1,5 +1,6 @@
 import { act, el, find, findAll, show } from "../lib/dom.js";
-import { t } from "../lib/i18n.js";
+import { classNames, t } from "../lib/i18n.js";
+import { copiesInWords } from "../lib/wording.js";
 
 /**
  * @typedef {object} Found what an import has read
@@ -9,6 +10,8 @@ import { t } from "../lib/i18n.js";
  * @property {string[]} files
  * @property {number[]} labels
  * @property {boolean} split_given
+ * @property {number[]} test the pictures that came as test pictures
+ * @property {number[][]} copies groups of equal pictures
  * @property {{file: string, reason: string}[]} skipped
  */
 
@@ -25,6 +28,11 @@ export class Preview {
   #pages = [0, 0];
   /** @type {{names: string[], flipped: Set<number>}[]} the edits under each choice of y = 1 */
   #edits = [];
+  #untouched = "";
+  /** @type {Set<number>} copies that are on both sides of the split, or in both classes */
+  #clashing = new Set();
+  /** @type {Set<number>} those that clashed at first: they keep their places through edits */
+  #copied = new Set();
 
   /** @param {HTMLFormElement} form */
   constructor(form) {
@@ -44,6 +52,7 @@ export class Preview {
     for (const [y, field] of this.names.entries()) {
       field.addEventListener("input", () => {
         this.#edits[this.positive.selectedIndex].names[y] = field.value;
+        this.#nameOptions();
       });
       // Enter ends a name, and not the whole preview.
       field.addEventListener("keydown", (event) => event.key === "Enter" && event.preventDefault());
@@ -66,10 +75,13 @@ export class Preview {
   open(found, name, source) {
     [this.#found, this.#source, this.#pages] = [found, source, [0, 0]];
     this.#removed.clear();
-    this.#edits = found.class_names.map((names) => ({ names: [...names], flipped: new Set() }));
+    this.#edits = found.class_names.map((names) => ({
+      names: classNames(names),
+      flipped: new Set(),
+    }));
     this.name.value = name;
     this.positive.replaceChildren(
-      ...found.classes.map((value, i) => el("option", { value }, found.class_names[i][1])),
+      ...found.classes.map((value, i) => el("option", { value }, this.#edits[i].names[1])),
     );
     this.positive.value = found.positive;
     const skipped = find("[data-skipped]", this.form);
@@ -86,15 +98,32 @@ export class Preview {
         : t("A fifth of each class is set aside for the test; copies of a picture stay together."),
     });
     this.#nameSides();
+    this.#countCopies();
+    this.#copied = new Set(this.#clashing);
     this.#draw();
+    this.#untouched = this.#state();
+  }
+
+  /** Whether closing the preview would lose any of the user's work. */
+  get edited() {
+    return this.#state() !== this.#untouched;
+  }
+
+  #state() {
+    const edits = this.#edits.map(({ names, flipped }) => [names, [...flipped]]);
+    return JSON.stringify([this.choices(), edits]);
   }
 
   /** What the user has decided, as the body of the request that saves it. */
   choices() {
+    const typed = this.names.map((field) => field.value);
+    // Names that were only translated for show are kept as they came, to suit either language.
+    const given = this.#found?.class_names[this.positive.selectedIndex] ?? typed;
+    const renamed = classNames(given).some((name, y) => name !== typed[y]);
     return {
       name: this.name.value,
       positive: this.positive.value,
-      classes: this.names.map((field) => field.value),
+      classes: renamed ? typed : given,
       removed: [...this.#removed],
       flipped: [...this.#flipped],
     };
@@ -106,13 +135,43 @@ export class Preview {
     for (const [y, name] of names.entries()) this.names[y].value = name;
   }
 
+  #nameOptions() {
+    const { options, selectedIndex } = this.positive;
+    options[selectedIndex].text = this.names[1].value;
+    if (options.length === 2) options[1 - selectedIndex].text = this.names[0].value;
+  }
+
+  /** @param {number} i */
+  #y(i) {
+    return Number(
+      (this.#found?.labels[i] === this.positive.selectedIndex) !== this.#flipped.has(i),
+    );
+  }
+
+  /** As the server will count them once the edits are saved. */
+  #countCopies() {
+    const [test, counts] = [new Set(this.#found?.test), { seen: 0, disputed: 0 }];
+    this.#clashing.clear();
+    for (const all of this.#found?.copies ?? []) {
+      const group = all.filter((i) => !this.#removed.has(i));
+      const tested = group.filter((i) => test.has(i)).length;
+      const seen = tested < group.length ? tested : 0;
+      const disputed = new Set(group.map((i) => this.#y(i))).size > 1 ? group.length : 0;
+      counts.seen += seen;
+      counts.disputed += disputed;
+      if (seen || disputed) for (const i of group) this.#clashing.add(i);
+    }
+    return counts;
+  }
+
   #draw() {
-    const labels = this.#found?.labels ?? [];
-    const positive = this.positive.selectedIndex;
+    show(this.form, { copies: copiesInWords(this.#countCopies()) });
+    // What needs a look comes first, or it would be lost among the pages.
+    /** @param {number} i */
+    const rank = (i) => (this.#flipped.has(i) ? 0 : this.#copied.has(i) ? 1 : 2);
+    const all = [...(this.#found?.labels.keys() ?? [])].sort((i, j) => rank(i) - rank(j));
     for (const [y, side] of this.sides.entries()) {
-      const here = [...labels.keys()].filter(
-        (i) => Number((labels[i] === positive) !== this.#flipped.has(i)) === y,
-      );
+      const here = all.filter((i) => this.#y(i) === y);
       const pages = Math.max(1, Math.ceil(here.length / PAGE));
       const page = Math.max(0, Math.min(this.#pages[y], pages - 1));
       this.#pages[y] = page;
@@ -146,12 +205,15 @@ export class Preview {
         sign,
       );
     };
+    const moved = this.#flipped.has(i);
+    const marks = [moved && t("moved"), this.#clashing.has(i) && t("copy")].filter(Boolean);
     return el(
       "figure",
-      { class: removed ? "removed" : "" },
+      { class: removed ? "removed" : moved ? "moved" : "" },
       el("img", { src: `${this.#source}/${i}.png`, alt: file, title: file }),
-      toggle(this.#flipped, "⇄", t("Move to the other class")),
+      toggle(this.#flipped, "⇄", moved ? t("Move back") : t("Move to the other class")),
       removed ? toggle(this.#removed, "↩", t("Put back")) : toggle(this.#removed, "✕", t("Remove")),
+      marks.length ? el("figcaption", {}, marks.join(", ")) : "",
     );
   }
 }

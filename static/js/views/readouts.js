@@ -38,6 +38,7 @@ function baseline({ baseline, total }) {
 export function showReadouts(root, run, frame) {
   const [class0, class1] = classNames(run.dataset.classes);
   const [shown, total] = [run.dots.pictures.length, run.m_train + run.m_test];
+  const { seen, disputed } = run.copies;
   const drawn = run.dataset.name === "drawn";
   show(root, {
     J: fixed(frame.J, frame.J < 100 ? 4 : 1),
@@ -48,6 +49,8 @@ export function showReadouts(root, run, frame) {
     test: accuracy(frame.test),
     train_baseline: baseline(frame.train),
     test_baseline: baseline(frame.test),
+    train_copies: disputed ? t("in both classes: {count}", { count: disputed }) : "",
+    test_copies: seen ? t("also in training: {count}", { count: seen }) : "",
     class0,
     class1,
     story: story(run, frame),

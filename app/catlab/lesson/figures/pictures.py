@@ -9,6 +9,7 @@ from pydantic import Field
 from catlab.core import model
 from catlab.core.examples import N_X, SIDE
 from catlab.core.recipe import DEFAULT_STEPS
+from catlab.data.copies import seen_rows
 from catlab.i18n import N_
 from catlab.lesson import worked
 from catlab.lesson.album import COURSE_ALPHA, Album
@@ -32,7 +33,8 @@ class Sorting(Inputs):
 def sorting(sheet: Sheet, given: Sorting, album: Album) -> None:
     test, rng = album.descent.test, Random(given.deal)
     z = album.view(album.history(COURSE_ALPHA, DEFAULT_STEPS), DEFAULT_STEPS).test_z
-    classes = (np.flatnonzero(test.labels == y).tolist() for y in (0, 1))
+    seen = seen_rows(album.descent.train, test)  # the chapter promises six that are new to it
+    classes = (sorted({*np.flatnonzero(test.labels == y).tolist()} - seen) for y in (0, 1))
     rows = rng.sample([row for each in classes for row in rng.sample(each, HAND // 2)], HAND)
     labels, answers = test.labels[rows].tolist(), model.verdict(z[rows]).tolist()
     sheet.stage["pictures"] = [

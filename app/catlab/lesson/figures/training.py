@@ -10,6 +10,7 @@ from catlab.core import curves, insights, metrics, model
 from catlab.core.examples import N_X
 from catlab.core.model import Array
 from catlab.core.recipe import DEFAULT_STEPS
+from catlab.data.copies import seen_rows
 from catlab.data.render import signed_picture, small_jpeg
 from catlab.i18n import N_
 from catlab.lesson import worked
@@ -111,6 +112,9 @@ def report(sheet: Sheet, given: Exam, album: Album) -> None:
         ["$J$", *cells(*costs[:, -1])],
     ]
     sheet.table("table", [N_("Result"), *names], rows)
+    if seen := seen_rows(descent.train, descent.test):
+        said = N_("Test pictures that are also training pictures: {count} of {all}.")
+        sheet.say("copies", said, count=len(seen), all=len(descent.test))
     sheet.line("b", "", f"b {result(view.b, 6)}")
     sheet.stage["milestones"] = [
         (step, sheet.plain(costs[0, step], 6)) for step in MILESTONES if step <= given.steps

@@ -2,10 +2,12 @@
 
 from typing import Annotated
 
+import numpy as np
 from fastapi import APIRouter, Form, Request, Response, UploadFile
 from pydantic import Field
 from typing_extensions import TypedDict
 
+from catlab.data.copies import equal_pictures
 from catlab.data.importing import Collection
 from catlab.errors import ConflictError, InputError, NotFoundError
 from catlab.live.jobs import Job
@@ -46,6 +48,8 @@ class Preview(TypedDict):
     files: list[str]
     labels: list[int]  # into `classes`
     split_given: bool
+    test: list[int]  # the pictures that came as test pictures
+    copies: list[list[int]]  # groups of equal pictures
     skipped: list[SkippedFile]
 
 
@@ -99,6 +103,8 @@ def preview_import(import_id: str, request: Request, lab: TheLab) -> Preview:
         "files": list(found.names),
         "labels": found.labels.tolist(),
         "split_given": found.is_test is not None,
+        "test": [] if found.is_test is None else np.flatnonzero(found.is_test).tolist(),
+        "copies": equal_pictures(found.pixels),
         "skipped": [{"file": s.file, "reason": worded(s.reason, request)} for s in found.skipped],
     }
 

@@ -2,6 +2,7 @@ import { act, find, onFiles, onSubmit, show } from "../../lib/dom.js";
 import { chosenFiles, droppedFiles, onDrop } from "../../lib/drop.js";
 import { t } from "../../lib/i18n.js";
 import { Refusal } from "../../lib/notice.js";
+import { heapFiles } from "./heaps.js";
 
 /** @import {Found} from "../../lib/drop.js" */
 
@@ -11,7 +12,7 @@ import { Refusal } from "../../lib/notice.js";
  */
 function nameOf(files) {
   const tops = new Set(files.map(({ path }) => path.split("/")[0]));
-  return tops.size === 1 ? [...tops][0].replace(/\.zip$/i, "") : t("My pictures");
+  return tops.size === 1 ? [...tops][0].replace(/\.(zip|tm)$/i, "") : t("My pictures");
 }
 
 /** @param {import("./importer.js").Importer} importer */
@@ -46,14 +47,11 @@ function mountHeaps(importer) {
     form.addEventListener("reset", () => fill(y, []));
     fill(y, []);
   }
+  importer.onSaved = () => form.reset();
   onSubmit(form, async (fields) => {
     if (heaps.some((heap) => !heap.length)) throw new Refusal(t("Put pictures in both boxes."));
     const names = [0, 1].map((y) => String(fields.get(`class${y}`)).trim());
-    // The boxes say what is what, so neither folders inside a heap nor the typed names may be
-    // read as a layout: each heap goes up as one flat folder.
-    const files = heaps.flatMap((heap, y) =>
-      heap.map(({ path, file }) => ({ path: `heap${y}/${path.split("/").at(-1)}`, file })),
-    );
+    const files = heapFiles(heaps);
     await importer.upload(files, `${names[1]} — ${names[0]}`, names);
   });
 }

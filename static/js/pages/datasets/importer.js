@@ -1,33 +1,50 @@
 import { act, find, onSubmit, show } from "../../lib/dom.js";
 import { datasetTitle, t } from "../../lib/i18n.js";
 import { Refusal } from "../../lib/notice.js";
-import { api, ignoreRefusal } from "../../net/api.js";
+import { api } from "../../net/api.js";
 import { awaitJob } from "../../net/jobs.js";
 import { uploadFiles } from "../../net/upload.js";
 import { Preview } from "../../views/preview.js";
+import { namedHeaps, withHeapNames } from "./heaps.js";
 
 /** @param {string} name */
 export function labAddress(name) {
   return `/?${new URLSearchParams({ dataset: name })}`;
 }
 
+/**
+ * It works from a page that is closing too. If it fails, the server forgets the import in time.
+ * @param {string} path
+ */
+function drop(path) {
+  fetch(`/api${path}`, { method: "DELETE", keepalive: true }).catch(() => {});
+}
+
 /** One import at a time, from its upload to its preview. */
 export class Importer {
   /** @type {Set<string>} names that a new dataset cannot have */
   taken = new Set();
+  onSaved = () => {};
   #preview = new Preview(find("#preview", document, HTMLFormElement));
   #abort = new AbortController();
   #path = "";
   #saving = false;
 
   constructor() {
-    act(find("main"), { cancel: () => this.#cancel("") });
+    act(find("#working"), { cancel: () => this.#close("") });
+    act(this.#preview.form, {
+      cancel: () => {
+        if (this.#saving) return;
+        if (!this.#preview.edited || confirm(t("Discard your changes?"))) this.#close("");
+      },
+    });
     onSubmit(this.#preview.form, async () => {
       if (this.#saving) return;
       this.#saving = true;
       try {
         const { name } = await api("POST", `${this.#path}/save`, this.#preview.choices());
         this.#path = "";
+        this.onSaved();
         location.assign(labAddress(name));
       } catch (error) {
         this.#saving = false;
@@ -35,9 +52,8 @@ export class Importer {
       }
     });
     addEventListener("beforeunload", (event) => this.#path && event.preventDefault());
-    addEventListener("pagehide", () => {
-      if (this.#path) fetch(`/api${this.#path}`, { method: "DELETE", keepalive: true });
-    });
+    // Back may bring this very page again, and by then its import is saved or dropped.
+    addEventListener("pagehide", () => this.#close(""));
   }
 
   /**
@@ -54,7 +70,8 @@ export class Importer {
 
   /** @param {import("../../state/types.js").Dataset} dataset */
   edit({ id, name }) {
-    return this.#run({ dataset: id }, datasetTitle(name), undefined, async () => {});
+    const copy = t("{name} (copy)", { name: datasetTitle(name).slice(0, 60) });
+    return this.#run({ dataset: id }, copy, undefined, async () => {});
   }
 
   /**
@@ -69,19 +86,19 @@ export class Importer {
     this.#stage("working", "");
     this.#reporter(t("Sending the files…"))(0, 0);
     try {
-      this.#path = `/imports/${(await api("POST", "/imports", source, signal)).id}`;
+      const path = `/imports/${(await api("POST", "/imports", source)).id}`;
+      if (signal.aborted) return drop(path);
+      this.#path = path;
       await fill(signal);
       await awaitJob(this.#path, this.#reporter(t("Reading the pictures…")), signal);
       const found = await api("GET", `${this.#path}/preview`, undefined, signal);
-      if (heaps) {
-        Object.assign(found, { positive: "heap1", class_names: [[heaps[1], heaps[0]], heaps] });
-      }
-      this.#preview.open(found, this.#free(name), `/api${this.#path}/pictures`);
+      const named = heaps ? namedHeaps(found, heaps) : found;
+      this.#preview.open(named, this.#free(name), `/api${path}/pictures`);
       this.#stage("preview", "");
       this.#preview.name.focus();
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      if (!signal.aborted) this.#cancel(error.message);
+      if (!signal.aborted) this.#close(heaps ? withHeapNames(error.message, heaps) : error.message);
     }
   }
 
@@ -111,15 +128,15 @@ export class Importer {
    * @param {string} failure
    */
   #stage(stage, failure) {
+    if (find(`#${stage}`).hidden) scrollTo(0, 0);
     for (const id of ["choosing", "working", "preview"]) find(`#${id}`).hidden = id !== stage;
     Object.assign(find("#failure"), { textContent: failure, hidden: !failure });
-    scrollTo(0, 0);
   }
 
   /** @param {string} failure */
-  #cancel(failure) {
+  #close(failure) {
     this.#abort.abort();
-    if (this.#path) api("DELETE", this.#path).catch(ignoreRefusal);
+    if (this.#path) drop(this.#path);
     this.#path = "";
     this.#stage("choosing", failure);
   }

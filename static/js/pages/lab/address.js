@@ -1,11 +1,12 @@
 // The address holds the run's settings, and the tab remembers which run they became.
 
-import { findAll } from "../../lib/dom.js";
+import { findAll, isHost } from "../../lib/dom.js";
 import { t } from "../../lib/i18n.js";
 import { recall, remember } from "../../lib/memory.js";
 import { notify, Refusal } from "../../lib/notice.js";
 import { sleep } from "../../lib/timing.js";
 import { api } from "../../net/api.js";
+import { isBuiltIn, presentName } from "../../net/datasets.js";
 import { openClass } from "../../net/lead.js";
 import { EXPERIMENTS, readSettings, settingsOf, writeSettings } from "../../state/settings.js";
 
@@ -88,6 +89,22 @@ async function openAsAsked(session, query) {
 }
 
 /**
+ * Start a run like the one that has gone. Refused if its dataset has gone too.
+ * @param {Session} session
+ */
+async function replaceGone(session) {
+  if (!session.shown) return session.start({});
+  const { run, frame } = session.shown;
+  const settings = settingsShown(session.shown);
+  if (isHost && !isBuiltIn(run.dataset)) settings.dataset = await presentName(run.dataset);
+  await session.start(settings);
+  if (run.loaded) {
+    notify(t("That run is gone, and its loaded model with it. This one starts afresh."));
+  } else if (frame.reached || run.name)
+    notify(t("That run is gone, so here is a new one like it."));
+}
+
+/**
  * Open the run that the address asks for, and keep the address in step from then on.
  * @param {Session} session
  */
@@ -106,9 +123,11 @@ export async function openFromAddress(session) {
     replaceQuery(query);
   });
   session.on("link", () => {
-    if (session.link !== "gone") return;
-    if (session.shown?.frame.reached) notify(t("That run is gone, so here is a new one like it."));
-    openSomething(session, () => session.start(session.shown ? settingsShown(session.shown) : {}));
+    if (session.link === "gone") openSomething(session, () => replaceGone(session));
+  });
+  // By the time that Back restores this page, the tab may have shown another run.
+  addEventListener("pageshow", () => {
+    written = "";
   });
   await openSomething(session, () => openAsAsked(session, new URLSearchParams(location.search)));
 }
