@@ -52,3 +52,7 @@ class BusyError(CatlabError):
 
 class StorageError(CatlabError):
     status = 507
+
+
+class DamagedError(StorageError):
+    """What is on the disk is not what catlab wrote."""

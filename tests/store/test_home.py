@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from catlab.store.migrations import FORMAT
 from tests.support import Server, catlab, control, floats, ok
 
 
@@ -31,7 +32,7 @@ def test_format_1_opens_whole(tmp_path):
 
 def test_a_newer_format_is_refused_untouched(tmp_path):
     with closing(sqlite3.connect(path := tmp_path / "catlab.sqlite")) as db:
-        db.execute("PRAGMA user_version = 2")
+        db.execute(f"PRAGMA user_version = {FORMAT + 1}")
     before = (path.read_bytes(), path.stat().st_mtime_ns)
     for command in (["train", "drawn"], ["--no-browser", "--port", "0"]):
         result = catlab(tmp_path, *command)
@@ -45,5 +46,6 @@ def test_a_damaged_database_is_named_and_left_alone(tmp_path):
     (path := tmp_path / "catlab.sqlite").write_text("not a database, " * 50)
     result = catlab(tmp_path, "train", "drawn")
     assert (result.returncode, result.stderr.count("\n")) == (1, 1)
-    assert str(tmp_path) in result.stderr
+    assert f"{path} is damaged" in result.stderr
+    assert "free space" not in result.stderr
     assert path.read_text().startswith("not a database")

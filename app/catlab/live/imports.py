@@ -2,11 +2,16 @@
 
 import secrets
 import shutil
+import tempfile
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO
+
+import numpy as np
 
 from catlab.data import limits
 from catlab.data.importing import Collection, read_files
@@ -14,7 +19,7 @@ from catlab.errors import ConflictError, NotFoundError
 from catlab.live.jobs import Job
 from catlab.store.database import storage_errors
 
-MAX_DRAFTS = 4  # each may hold hundreds of megabytes
+DRAFTS_IN_MEMORY = 4  # each may hold hundreds of megabytes, so older ones wait on disk
 FORGOTTEN_AFTER = 3600  # seconds
 
 
@@ -64,6 +69,19 @@ class Draft:
             self._check_open()
             self.job = Job(work)
 
+    def move_to_disk(self) -> None:
+        """Into a file without a name, which goes when its pixels do. On a full disk they stay."""
+        with self._lock, suppress(OSError):
+            found = self.job.result if self.job else None
+            if self.job is None or found is None or isinstance(found.pixels, np.memmap):
+                return
+            self._folder.parent.mkdir(exist_ok=True)
+            with tempfile.TemporaryFile(dir=self._folder.parent) as file:
+                file.write(np.ascontiguousarray(found.pixels).data)
+                file.flush()
+                pixels = np.memmap(file, np.uint8, "r", shape=found.pixels.shape)
+            self.job.result = replace(found, pixels=pixels)
+
     def drop(self, patience: float) -> None:
         with self._lock:
             self._dropped = True
@@ -96,11 +114,15 @@ class Imports:
         """Drop forgotten drafts, and the uploads that a killed catlab left."""
         newest_first = sorted(self._drafts.values(), key=lambda draft: -draft.last_used)
         for place, draft in enumerate(newest_first):
-            if place >= MAX_DRAFTS or time.monotonic() - draft.last_used > FORGOTTEN_AFTER:
+            if time.monotonic() - draft.last_used > FORGOTTEN_AFTER:
                 self.drop(draft)
-        with storage_errors(self._incoming):
-            for folder in self._incoming.glob("*"):
-                if folder.name not in self._drafts and time.time() - folder.stat().st_mtime > 600:
+            elif place >= DRAFTS_IN_MEMORY:
+                draft.move_to_disk()
+        for folder in self._incoming.glob("[0-9a-f]" * 16):
+            with storage_errors(self._incoming), suppress(FileNotFoundError):
+                # A younger one may belong to another catlab on this data folder.
+                forgotten = time.time() - folder.stat().st_mtime > FORGOTTEN_AFTER
+                if forgotten and folder.name not in self._drafts:
                     shutil.rmtree(folder, ignore_errors=True)
 
     def close(self) -> None:

@@ -10,25 +10,23 @@ from weakref import WeakKeyDictionary
 from catlab.errors import StorageError
 from catlab.live.lanes import HOST, Lane
 from catlab.live.run import Run
-from catlab.store.runs import RunStore
+from catlab.store.runs import RunStore, Version
 
 log = logging.getLogger("catlab")
 
 
 class Saved(NamedTuple):
     id: str  # the run's own, unless it had to be kept as a copy
-    reached: int
-    version: object
+    version: Version | None
 
 
 def worth_keeping(run: Run) -> bool:
-    return run.owner == HOST and run.history.reached > 0
+    """Merely opening the lab makes a run, so one counts once the host has put something in it."""
+    return run.owner == HOST and bool(run.history.reached or run.plan.name or run.plan.initial)
 
 
-def _version(run: Run) -> object:
-    """Changes whenever there is something new to save."""
-    record = run.history.record
-    return (record.reached, record.overflowed, tuple(record.alphas), run.plan)
+def _version(run: Run) -> Version:
+    return Version.of(run.plan, run.history.record, run.step)
 
 
 class Keeper:
@@ -39,12 +37,19 @@ class Keeper:
         self._saved: WeakKeyDictionary[Run, Saved] = WeakKeyDictionary()
 
     def loaded(self, run: Run) -> None:
-        self._saved.setdefault(run, Saved(run.id, run.history.reached, _version(run)))
+        self._saved.setdefault(run, Saved(run.id, _version(run)))
 
     def is_safe(self, run: Run) -> bool:
         """Whether nothing of it is left to save."""
         saved = self._saved.get(run)
         return not worth_keeping(run) or (saved is not None and saved.version == _version(run))
+
+    async def keep_name(self, run: Run) -> None:
+        """Written even if unchanged here, since another catlab may have stored a different one."""
+        async with self.lock:
+            if (saved := self._saved.get(run)) and saved.version:
+                self._saved[run] = Saved(saved.id, replace(saved.version, name=""))
+        await self.keep(run, or_refuse=True)
 
     async def keep(self, run: Run, *, or_refuse: bool = False) -> None:
         """The run's frames show a failure until a later attempt works."""
@@ -68,9 +73,10 @@ class Keeper:
                     run.touch()
 
     async def _save(self, run: Run) -> None:
-        version, plan, record = _version(run), run.plan, run.history.record.copy()
-        run_id, kept, _ = self._saved.get(run, Saved(run.id, -1, None))
+        shown, record = run.step, run.history.record.copy()
+        run_id, before = self._saved.get(run, Saved(run.id, None))
+        plan = replace(run.plan, id=run_id)
         # If another catlab on this data folder has moved the run meanwhile, both versions stay.
-        while not await self._lane.run(self._store.save, replace(plan, id=run_id), record, kept):
-            run_id, kept = secrets.token_hex(8), -1
-        self._saved[run] = Saved(run_id, record.reached, version)
+        while not await self._lane.run(self._store.save, plan, record, shown, before):
+            plan, before = replace(plan, id=secrets.token_hex(8)), None
+        self._saved[run] = Saved(plan.id, Version.of(plan, record, shown))

@@ -44,8 +44,9 @@ class Lab:
         with one_blas_thread():
             try:
                 await self.rooms.restore()
+                self.home.runs.all()  # so that the first page already tells of a damaged one
             except CatlabError as error:
-                log.warning("The last class could not be reopened. %s", error)
+                self.home.notices.add(error)
             chores = asyncio.create_task(self._do_chores())
             try:
                 yield
@@ -62,6 +63,7 @@ class Lab:
                     feed.heartbeat()
             try:
                 await self.runs.tidy()
+                await self.runs.host.requests.run(self.home.rooms.erase_ended)
                 if second % SWEEP_SECONDS == 2:
                     await self.runs.host.requests.run(self.imports.tidy)
                     await self.runs.host.requests.run(self.home.datasets.sweep)

@@ -11,12 +11,13 @@ from typing import Any
 
 from catlab.core.history import Record
 from catlab.core.recipe import DEFAULT_STEPS, Recipe
-from catlab.errors import CatlabError, ConflictError, NotFoundError
+from catlab.errors import CatlabError, ConflictError, DamagedError, NotFoundError
 from catlab.live.lanes import HOST
 from catlab.live.protocol import encoded
 from catlab.live.room import MAX_WALL, Room
 from catlab.live.run import Run
 from catlab.live.runs import Runs
+from catlab.store.damage import decoding
 from catlab.store.datasets import DRAWN
 from catlab.store.model_file import decode_model, encode_model
 from catlab.store.runs import Plan
@@ -26,6 +27,14 @@ CODE_LENGTH = 6
 MAX_ROOMS = 50
 # A Russian keyboard types letters that look the same as the ones on the screen.
 LOOKALIKES = str.maketrans("АВСЕНКМРТУХ", "ABCEHKMPTYX", " -")
+
+
+def _first_step(state: dict[str, Any]) -> tuple[Plan, Record]:
+    """A class's run at step 0, from the room's own memory of it."""
+    initial = state["initial"] and decode_model(base64.b64decode(state["initial"]))
+    recipe = Recipe(**state["recipe"])
+    plan = Plan(state["run"], state["dataset"], "", recipe, initial, time.time(), state["steps"])
+    return plan, Record([(0, float(state["alpha"]))])
 
 
 class Rooms:
@@ -47,23 +56,45 @@ class Rooms:
         return [room for room in self._rooms.values() if room.run is run]
 
     async def restore(self) -> None:
-        for code, state in self._store.all().items():
-            room = self._rooms[code] = Room(code, await self._run_of(state))
-            room.chapter, room.address = state["chapter"], state["address"]
-            room.wall = {photo.id: photo for photo in self._store.wall(code)}
-            room.announce()
+        for code in self._store.codes():
+            try:
+                await self._reopen(code)
+            except CatlabError as error:
+                self._runs.home.notices.add(error)
 
-    async def _run_of(self, state: dict[str, Any]) -> Run:
-        with suppress(CatlabError):
-            return await self._runs.get(state["run"], HOST)
-        with suppress(CatlabError):  # it never left step 0, so only the room remembers it
-            initial = state["initial"] and decode_model(base64.b64decode(state["initial"]))
-            recipe = Recipe(**state["recipe"])
-            plan = Plan(
-                state["run"], state["dataset"], "", recipe, initial, time.time(), state["steps"]
+    async def _reopen(self, code: str) -> None:
+        """Whatever else is damaged, the class keeps its code and its wall."""
+        try:
+            state = self._store.state(code)
+            with decoding():
+                plan, record = _first_step(state)
+                chapter, address = state["chapter"], state["address"]
+        except DamagedError:
+            self._runs.home.notices.add(
+                DamagedError(
+                    "The saved state of class {code} was damaged, so it shows a new run.", code=code
+                )
             )
-            return await self._runs.open(HOST, plan, Record([(0, state["alpha"])]))
-        # Its dataset is damaged, but the class keeps its code and its wall.
+            room = Room(code, await self._new_run())
+            with suppress(CatlabError):  # or every start would report it again
+                await self._write(room)
+        else:
+            room = Room(code, await self._run_of(plan, record))
+            room.chapter, room.address = chapter, address
+        self._rooms[code] = room
+        room.wall = {photo.id: photo for photo in self._store.wall(code)}
+        room.announce()
+
+    async def _run_of(self, plan: Plan, first_step: Record) -> Run:
+        with suppress(CatlabError):
+            return await self._runs.get(plan.id, HOST)
+        try:  # it was not worth keeping yet, or its saved copy is damaged
+            return await self._runs.open(HOST, plan, first_step)
+        except CatlabError as error:
+            self._runs.home.notices.add(error)
+            return await self._new_run()
+
+    async def _new_run(self) -> Run:
         drawn = self._runs.home.datasets.named(DRAWN)
         return await self._runs.create(HOST, drawn, Recipe(), None, DEFAULT_STEPS)
 

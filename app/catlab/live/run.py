@@ -8,7 +8,7 @@ from dataclasses import replace
 from pydantic_core import to_json
 
 from catlab.core.history import History
-from catlab.errors import NotFoundError
+from catlab.errors import ConflictError, NotFoundError
 from catlab.live.broadcast import Channel, Feed
 from catlab.live.descents import copies_in
 from catlab.live.lanes import Allowance
@@ -65,7 +65,9 @@ class Run:
 
     @property
     def classes(self) -> tuple[str, str]:
-        return self.plan.initial.classes if self.plan.initial else self.dataset.classes
+        """What the weights mean: a loaded model's own classes, until a dataset has taught it."""
+        untaught = None if self.history.reached else self.plan.initial
+        return (untaught or self.dataset).classes
 
     @property
     def playing(self) -> bool:
@@ -128,7 +130,17 @@ class Run:
 
     # Controls
 
+    def _check_trainable(self) -> None:
+        if self.classes != self.dataset.classes:
+            raise ConflictError(
+                "This model tells “{positive}” from “{negative}”, and this dataset has other "
+                "classes. To train it, import a dataset with its classes and load it again.",
+                negative=self.classes[0],
+                positive=self.classes[1],
+            )
+
     def play(self) -> None:
+        self._check_trainable()
         if self.status == "paused":
             self._stop = asyncio.Event()
             self._clock = asyncio.create_task(self._keep_time(self._stop))
@@ -140,6 +152,7 @@ class Run:
             self.touch()
 
     async def step_forward(self) -> None:
+        self._check_trainable()
         self._stop.set()
         async with self.changing:
             if self.status == "paused":

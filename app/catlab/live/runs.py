@@ -70,15 +70,17 @@ class Runs:
         run.history.record.alphas += sorted(dict(changes).items())
         return run
 
-    async def open(self, owner: str, plan: Plan, record: Record | None) -> Run:
-        """Bring a plan to life at the end of `record`, or at step 0 with the default α."""
+    async def open(
+        self, owner: str, plan: Plan, record: Record | None, step: int | None = None
+    ) -> Run:
+        """Bring a plan to life at `step` of `record` or its end; with none, at the default α."""
         allowance = self.allowance(owner)
 
         def build() -> tuple[DatasetEntry, Moment]:
             dataset = self.home.datasets.get(plan.dataset)
             descent = self.descents.get(dataset, plan.recipe, plan.initial)
             history = History(descent, record or Record([(0, descent.default_alpha)]))
-            return dataset, Moment(history, history.reached)
+            return dataset, Moment(history, history.reached if step is None else step)
 
         dataset, moment = await allowance.requests.run(build)
         if dataset.id in self._deleted_datasets:

@@ -6,54 +6,19 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from catlab.errors import StorageError
+from catlab.errors import DamagedError, StorageError
+from catlab.store.migrations import FORMAT, MIGRATIONS
 
-# Covers the tables, the dataset files and the layout of a descent's state in `run_parts`.
-FORMAT = 1
+FILE = "catlab.sqlite"
 
-SCHEMA = f"""
-BEGIN IMMEDIATE;
-CREATE TABLE IF NOT EXISTS datasets (
-    id TEXT PRIMARY KEY,
-    name TEXT NOT NULL UNIQUE,
-    negative TEXT NOT NULL,
-    positive TEXT NOT NULL,
-    m_train INTEGER NOT NULL,
-    labels BLOB NOT NULL,
-    created REAL NOT NULL
-);
-CREATE TABLE IF NOT EXISTS runs (
-    id TEXT PRIMARY KEY,
-    dataset TEXT NOT NULL REFERENCES datasets ON DELETE CASCADE,
-    name TEXT NOT NULL,
-    recipe TEXT NOT NULL,
-    initial BLOB,
-    created REAL NOT NULL,
-    steps INTEGER NOT NULL,
-    alphas TEXT NOT NULL,
-    reached INTEGER NOT NULL,
-    cost REAL NOT NULL,
-    overflowed INTEGER NOT NULL
-);
-CREATE TABLE IF NOT EXISTS run_parts (
-    run TEXT NOT NULL REFERENCES runs ON DELETE CASCADE,
-    first_step INTEGER NOT NULL,
-    arrays BLOB NOT NULL,
-    PRIMARY KEY (run, first_step)
-);
-CREATE TABLE IF NOT EXISTS rooms (code TEXT PRIMARY KEY, state TEXT NOT NULL);
-CREATE TABLE IF NOT EXISTS wall (
-    id TEXT PRIMARY KEY,
-    room TEXT NOT NULL REFERENCES rooms ON DELETE CASCADE,
-    negative TEXT NOT NULL,
-    positive TEXT NOT NULL,
-    label INTEGER NOT NULL,
-    pixels BLOB NOT NULL
-);
-CREATE TABLE IF NOT EXISTS secrets (name TEXT PRIMARY KEY, value TEXT NOT NULL);
-PRAGMA user_version = {FORMAT};
-COMMIT;
-"""
+
+def _damaged(home: Path, cause: object) -> StorageError:
+    return DamagedError(
+        "The database {file} is damaged ({cause}). Stop catlab and put a backup in its place, or "
+        "move it away to start with no datasets or runs. The files of pictures stay either way.",
+        file=home / FILE,
+        cause=cause,
+    )
 
 
 @contextmanager
@@ -61,6 +26,14 @@ def storage_errors(place: Path) -> Iterator[None]:
     try:
         yield
     except (OSError, sqlite3.Error) as error:
+        code = getattr(error, "sqlite_errorcode", 0) & 0xFF  # without its extended part
+        # A plain error from catlab's own SQL means that a table or a column is missing.
+        if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR):
+            raise _damaged(place, error) from error
+        if code == sqlite3.SQLITE_BUSY:
+            raise StorageError(
+                "Another program has locked {file}. Close it and try again.", file=place / FILE
+            ) from error
         raise StorageError(
             "Cannot use the data folder {folder}: {cause}. Check its free space and permissions.",
             folder=place,
@@ -76,7 +49,7 @@ class Database:
         self._lock = threading.RLock()
         with storage_errors(home):
             home.mkdir(mode=0o700, parents=True, exist_ok=True)
-            path = home / "catlab.sqlite"
+            path = home / FILE
             if not path.exists():
                 path.touch(mode=0o600)  # it will hold the host key
             self._connection = sqlite3.connect(path, timeout=10, check_same_thread=False)
@@ -88,24 +61,47 @@ class Database:
 
     def _prepare(self) -> None:
         self._connection.row_factory = sqlite3.Row
+        # Otherwise one damaged letter would fail every query that passes its row.
+        self._connection.text_factory = lambda text: text.decode(errors="replace")
         with self.transaction() as db:
-            found = db.execute("PRAGMA user_version").fetchone()[0]
-            if found > FORMAT:
-                raise StorageError(
-                    "The data in {folder} is from a newer catlab (format {found}). Update catlab, "
-                    "or set CATLAB_HOME to another folder.",
-                    folder=self.home,
-                    found=found,
-                )
+            found = self._format(db)
             db.execute("PRAGMA foreign_keys = ON")
             db.execute("PRAGMA secure_delete = ON")  # a deleted photo leaves no bytes behind
-            if found == 0:
-                db.executescript(SCHEMA)
+        if found < FORMAT:
+            self._migrate()
+
+    def _format(self, db: sqlite3.Connection) -> int:
+        found: int = db.execute("PRAGMA user_version").fetchone()[0]
+        if found < 0:
+            raise _damaged(self.home, f"user_version = {found}")
+        if found > FORMAT:
+            raise StorageError(
+                "The data in {folder} is from a newer catlab (format {found}). Update catlab, "
+                "or set CATLAB_HOME to another folder.",
+                folder=self.home,
+                found=found,
+            )
+        return found
+
+    def _migrate(self) -> None:
+        with self.writing() as db:
+            # Asked again under the lock: another catlab may have got here first.
+            for migration in MIGRATIONS[self._format(db) :]:
+                for statement in migration:
+                    db.execute(statement)
+            db.execute(f"PRAGMA user_version = {FORMAT}")
 
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
         with self._lock, storage_errors(self.home), self._connection:
             yield self._connection
+
+    @contextmanager
+    def writing(self) -> Iterator[sqlite3.Connection]:
+        """A transaction that keeps other writers out from its start, so what it reads stays so."""
+        with self.transaction() as db:
+            db.execute("BEGIN IMMEDIATE")
+            yield db
 
     def close(self) -> None:
         with self._lock:

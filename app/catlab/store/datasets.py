@@ -15,7 +15,7 @@ from catlab.data.dataset import Dataset
 from catlab.data.drawn import draw_dataset
 from catlab.errors import CatlabError, ConflictError, NotFoundError, StorageError
 from catlab.store.database import Database, storage_errors
-from catlab.store.files import replacing
+from catlab.store.files import UNFINISHED, replacing
 from catlab.store.names import MAX_NAME, clean_name, normal_name
 
 DRAWN, CLASSIC = BUILT_IN = ("drawn", "classic")
@@ -161,7 +161,8 @@ class DatasetStore:
         """The file first, then the row that makes it count. None if the name was taken."""
         dataset_id = secrets.token_hex(8)
         labels = _labels(dataset)
-        self._write_pixels(dataset_id, dataset)
+        with self._database.transaction() as db:
+            _loosen(db, dataset_id)
         row = (
             dataset_id,
             name,
@@ -172,12 +173,14 @@ class DatasetStore:
         )
         kept = False
         try:
+            self._write_pixels(dataset_id, dataset)
             with self._database.transaction() as db:
+                db.execute("DELETE FROM loose_files WHERE dataset = ?", [dataset_id])
                 insert = db.execute("INSERT OR IGNORE INTO datasets VALUES (?,?,?,?,?,?,?)", row)
             kept = insert.rowcount == 1
         finally:
             if not kept:
-                self._path(dataset_id).unlink()
+                self._remove_loose(dataset_id)
         return self.get(dataset_id) if kept else None
 
     def rename(self, entry: DatasetEntry, name: str) -> DatasetEntry:
@@ -185,8 +188,11 @@ class DatasetStore:
         _check_own(entry)
         if name != entry.name:
             with self._database.transaction() as db:
-                self._check_free(name)
-                db.execute("UPDATE datasets SET name = ? WHERE id = ?", [name, entry.id])
+                update = "UPDATE OR IGNORE datasets SET name = ? WHERE id = ?"
+                renamed = name not in BUILT_IN and db.execute(update, [name, entry.id]).rowcount
+            if not renamed:
+                self.get(entry.id)  # it may be gone, which is another refusal
+                raise _taken(name)
         return self.get(entry.id)
 
     def delete(self, entry: DatasetEntry) -> None:
@@ -194,15 +200,31 @@ class DatasetStore:
         _check_own(entry)
         with self._database.transaction() as db:
             db.execute("DELETE FROM datasets WHERE id = ?", [entry.id])
-        self._path(entry.id).unlink(missing_ok=True)
+            _loosen(db, entry.id)
+        self._remove_loose(entry.id)
+
+    def _remove_loose(self, dataset_id: str) -> None:
+        """If this fails, a later sweep tries again."""
+        with suppress(StorageError), self._database.transaction() as db:
+            self._path(dataset_id).unlink(missing_ok=True)
+            db.execute("DELETE FROM loose_files WHERE dataset = ?", [dataset_id])
 
     def sweep(self) -> None:
-        """Remove the files without a row that a killed catlab left."""
-        known = {self._path(entry.id) for entry in self._stored()}
-        with storage_errors(self._database.home):
-            for path in {*self._folder.glob("*.npy"), *self._folder.glob(".*.part")} - known:
-                if time.time() - path.stat().st_mtime > ABANDONED_AFTER:
+        """Finish what a killed catlab left. A file that merely has no row is never touched."""
+        long_ago = time.time() - ABANDONED_AFTER
+        with self._database.transaction() as db:
+            loose = db.execute("SELECT dataset FROM loose_files WHERE since < ?", [long_ago])
+            abandoned = [row["dataset"] for row in loose]
+        for dataset_id in abandoned:
+            self._remove_loose(dataset_id)
+        for path in self._folder.glob(UNFINISHED):
+            with storage_errors(self._database.home), suppress(FileNotFoundError):
+                if path.stat().st_mtime < long_ago:
                     path.unlink()
+
+
+def _loosen(db: sqlite3.Connection, dataset_id: str) -> None:
+    db.execute("INSERT OR REPLACE INTO loose_files VALUES (?, ?)", [dataset_id, time.time()])
 
 
 def _labels(dataset: Dataset) -> Bytes:

@@ -7,6 +7,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
+UNFINISHED = f".{'[0-9a-f]' * 12}.part"  # matches the drafts of `replacing`, and no user's file
+
 
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:

@@ -3,6 +3,7 @@
 import secrets
 from pathlib import Path
 
+from catlab.store.damage import Notices
 from catlab.store.database import Database
 from catlab.store.datasets import DatasetStore
 from catlab.store.rooms import RoomStore
@@ -13,9 +14,10 @@ class Home:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self._database = Database(folder)
+        self.notices = Notices()
         self.datasets = DatasetStore(self._database)
-        self.runs = RunStore(self._database)
-        self.rooms = RoomStore(self._database)
+        self.runs = RunStore(self._database, self.notices)
+        self.rooms = RoomStore(self._database, self.notices)
 
     def host_key(self) -> str:
         """Made once, so that the teacher's browser is still the host after a restart."""

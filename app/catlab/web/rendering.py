@@ -9,7 +9,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from catlab.i18n import LANGUAGES, translator
 from catlab.web.access import COOKIE_SECONDS
 from catlab.web.assets import PLOTLY_URL, STATIC_URL
-from catlab.web.language import LANGUAGE_COOKIE, language_of
+from catlab.web.language import LANGUAGE_COOKIE, language_of, worded
 
 
 @cache
@@ -29,13 +29,17 @@ def templates(language: str) -> Environment:
 
 def page(request: Request, template: str, status: int = 200, **values: object) -> HTMLResponse:
     language = language_of(request)
+    is_host = request.scope["visitor"].is_host
+    # Not on an error page, which may answer a request that nobody is looking at.
+    notices = request.app.state.lab.home.notices.take() if is_host and status == 200 else []
     html = (
         templates(language)
         .get_template(template)
         .render(
             path=request.scope["path"],
             query=dict(request.query_params),
-            is_host=request.scope["visitor"].is_host,
+            is_host=is_host,
+            notice=" ".join(worded(each, request) for each in notices),
             share=request.app.state.settings.share,
             **values,
         )

@@ -36,6 +36,13 @@ export class Refusal extends Error {
 
 find("button", box).addEventListener("click", dismiss);
 
+// What the server sent with the page tells of a loss, so it stays until it is closed.
+const sent = find("span", box).textContent;
+if (sent) {
+  notify(sent);
+  clearTimeout(timer);
+}
+
 // So that no handler has to catch a refusal only to show it.
 addEventListener("unhandledrejection", (event) => {
   if (event.reason instanceof Refusal) {

@@ -17,7 +17,7 @@ function honesty(run, frame) {
     return t("This loaded model has other classes than the dataset, so the scores mean little.");
   }
   const limit =
-    run.dataset.name === "drawn"
+    run.dataset.name === "drawn" && !run.loaded
       ? t("It has seen only drawings, and does worse on photos.")
       : t("It sees colour and position, not shape.");
   return `${honestScore(frame.test, run.copies)} ${limit}`;

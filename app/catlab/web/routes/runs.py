@@ -10,6 +10,7 @@ from typing_extensions import TypedDict
 from catlab.core.recipe import DEFAULT_STEPS, Recipe, check_range
 from catlab.errors import InputError, NotFoundError
 from catlab.live.lab import Lab
+from catlab.live.loading import place_model
 from catlab.live.protocol import Frame, RunInfo
 from catlab.live.run import Run
 from catlab.store import model_file
@@ -95,10 +96,10 @@ async def load_model(
     """A new run whose step 0 is a saved model. `dataset` gives way to one with its classes."""
     initial = model_file.decode_model(await file.read(model_file.MAX_BYTES + 1))
     entry = await _dataset(lab, visitor, dataset)
-    if entry.classes != initial.classes:
-        entries = await lab.runs.host.requests.run(lab.home.datasets.all)
-        entry = next((e for e in reversed(entries) if e.classes == initial.classes), entry)
+    entries = await lab.runs.host.requests.run(lab.home.datasets.all)
+    initial, entry = place_model(initial, entry, reversed(entries))
     run = await lab.runs.create(visitor.id, entry, Recipe(), None, DEFAULT_STEPS, initial)
+    await lab.runs.keeper.keep(run)
     return run.info()
 
 
@@ -191,7 +192,7 @@ async def change_run(body: Changes, run: Commanded, lab: TheLab) -> RunInfo:
     async with successor.changing:
         successor.replan(steps=body.steps, name=name)
     if name:  # the Runs page has no frames to show a failure
-        await lab.runs.keeper.keep(successor, or_refuse=True)
+        await lab.runs.keeper.keep_name(successor)
     return await _settled(lab, run, successor)
 
 

@@ -1,11 +1,24 @@
 import { act, find, findAll, isHost, onFiles } from "../../../lib/dom.js";
-import { datasetTitle, t } from "../../../lib/i18n.js";
+import { classNames, datasetTitle, t } from "../../../lib/i18n.js";
 import { notify } from "../../../lib/notice.js";
 import { api, ignoreRefusal } from "../../../net/api.js";
 import { isBuiltIn, presentName } from "../../../net/datasets.js";
 import { openClass } from "../../../net/lead.js";
 import { writeSettings } from "../../../state/settings.js";
 import { settingsShown } from "../address.js";
+
+/** @param {import("../../../state/types.js").Run} run of a model that was just loaded */
+function arrival(run) {
+  if (run.classes.join() !== run.dataset.classes.join()) {
+    return t("The model is loaded. It can judge pictures, but no dataset here has its classes.");
+  }
+  const name = datasetTitle(run.dataset.name);
+  const positive = classNames(run.classes)[1];
+  return t("The model is loaded: it is step 0 of a run on “{name}”, where y = 1 is “{positive}”.", {
+    name,
+    positive,
+  });
+}
 
 /**
  * @param {import("../tools.js").Bench} bench
@@ -24,8 +37,7 @@ export function mount({ root, session, refresh }) {
       form.append("dataset", await presentName(session.run?.dataset));
       await session.open(() => api("POST", "/runs/from-model", form));
       scrollTo(0, 0);
-      const name = datasetTitle(session.run?.dataset.name ?? "");
-      notify(t("The model is loaded: it is step 0 of a run on “{name}”.", { name }));
+      if (session.run?.loaded) notify(arrival(session.run));
     });
   }
 
