@@ -1,5 +1,7 @@
 import io
 import struct
+import subprocess
+import sys
 import zlib
 from concurrent.futures import ThreadPoolExecutor
 
@@ -111,6 +113,9 @@ def test_bands_leave_no_seams(monkeypatch):
         (png(1, 1, 16, 2, b"\0" + b"\x12\x34" * 3, tRNS=b"\x12\x34" * 3), 255),
         (png(1, 1, 8, 6, b"\0\0\0\0\x80"), 127),
         (encoded(Image.new("F", (3, 3), 0.2), "TIFF"), 51),
+        (encoded(Image.new("F", (3, 3), 51), "TIFF"), 51),
+        (encoded(Image.new("F", (3, 3), 51 * 257), "TIFF"), 51),
+        (encoded(Image.new("I", (3, 3), 51), "TIFF"), 51),
         (encoded(Image.new("L", (3, 3), 9), icc_profile=b"broken", exif=b"Exif\0\0junk"), 9),
         (encoded(Image.new("L", (8, 8), 9), "JPEG", exif=b"Exif\0\0II*\0\x08\0\0\0\x09\0"), 9),
     ],
@@ -177,3 +182,79 @@ def test_damage_gives_a_picture_or_a_refusal(kind, changes):
     except CatlabError:
         return
     assert result.shape == (64, 64, 3)
+
+
+def test_a_cut_heic_of_tiles_is_refused():
+    data = encoded(noise(256, 256), "HEIF", tile_size=64)
+    assert Image.open(io.BytesIO(data)).info["tiling"]
+    for length in (len(data) // 3, len(data) - 100, data.index(b"mdat") + 6):
+        with pytest.raises(InputError, match="cut short"):
+            read_picture(data[:length])
+
+
+def test_cut_phone_photos_are_refused(shared_data):
+    paths = [*shared_data.glob("pictures/*.hei?"), *shared_data.glob("pictures/*.avif")]
+    assert len(paths) == 7
+    for data in (path.read_bytes() for path in paths):
+        with pytest.raises(InputError, match="cut short"):
+            read_picture(data[: min(300_000, len(data) - 50)])
+
+
+@pytest.mark.parametrize("kind", SAMPLES)
+def test_what_follows_a_picture_changes_nothing(kind):
+    for padding in (b"\0" * 4000, b"\xff" * 300, b"saved by a phone " * 50):
+        assert np.array_equal(read_picture(SAMPLES[kind] + padding), read_picture(SAMPLES[kind]))
+
+
+@pytest.mark.parametrize("options", [{}, {"restart_marker_rows": 1}])
+def test_a_jpeg_may_lack_its_end_marker_but_no_pixels(options):
+    data = encoded(noise(8, 8).resize((640, 640)), "JPEG", **options)
+    for lost in (1, 2):
+        assert np.array_equal(read_picture(data[:-lost]), read_picture(data))
+    cuts = [data[:length] for length in range(700, len(data) - 30, 499)]
+    cuts.append(cuts[-2].ljust(len(data), b"\0"))
+    if options:
+        cuts += [data[: data.rindex(b"\xff\xd3") + kept] for kept in (0, 1, 2)]
+    for cut in cuts:
+        with pytest.raises(InputError, match="cut short"):
+            read_picture(cut)
+
+
+@pytest.mark.parametrize("kind", ["HEIF", "AVIF"])
+@pytest.mark.parametrize(
+    ("primaries", "transfer", "stored", "srgb"),
+    [
+        (1, 13, (200, 100, 50), (200, 100, 50)),
+        (12, 13, (200, 100, 50), (215, 93, 31)),
+        (1, 8, (55, 55, 55), (128, 128, 128)),
+        # BT.2408: an 18% grey card is at 38% of both HDR signals, and 26 of white's 203 nits.
+        (9, 16, (97, 97, 97), (100, 100, 100)),
+        (9, 18, (97, 97, 97), (100, 100, 100)),
+    ],
+)
+def test_colours_named_by_number(kind, primaries, transfer, stored, srgb):
+    data = bytearray(encoded(Image.new("RGB", (64, 64), stored), kind, quality=100))
+    struct.pack_into(">HH", data, data.index(b"colrnclx") + 8, primaries, transfer)
+    assert read_picture(bytes(data))[32, 32].tolist() == pytest.approx(srgb, abs=3)
+
+
+SHORT_OF_MEMORY = """
+import pathlib, resource, sys, psutil
+from catlab.data.pictures import looks_like_picture, read_picture
+data = pathlib.Path(sys.argv[1]).read_bytes()
+looks_like_picture(data[:16])
+resource.setrlimit(resource.RLIMIT_AS, (psutil.Process().memory_info().vms + 20_000_000, -1))
+read_picture(data)
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="limiting memory needs Linux")
+@pytest.mark.parametrize(
+    ("kind", "options"),
+    [("JPEG", {"progressive": True}), ("WEBP", {"method": 0}), ("AVIF", {"speed": 10})],
+)
+def test_lack_of_memory_is_not_called_damage(tmp_path, kind, options):
+    Image.new("RGB", (4000, 3000), "teal").save(path := tmp_path / "big", kind, **options)
+    command = [sys.executable, "-c", SHORT_OF_MEMORY, path]
+    errors = subprocess.run(command, capture_output=True, text=True).stderr
+    assert errors.endswith("There is not enough memory to open this picture.\n")

@@ -5,6 +5,8 @@ The rule: first frame, upright, the largest centred square, transparency on whit
 
 import io
 import math
+import re
+import struct
 import threading
 import warnings
 from contextlib import nullcontext
@@ -13,6 +15,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import ExifTags, Image, ImageCms, TiffImagePlugin
 
 from catlab.core.examples import SIDE, Bytes
@@ -40,6 +43,24 @@ ORIENTATIONS = {
     8: (Image.Transpose.ROTATE_90, True, False),
 }
 
+# The colours that a HEIF or AVIF names by number (H.273): x, y of red, green and blue.
+SRGB = ((0.64, 0.33), (0.30, 0.60), (0.15, 0.06))
+PRIMARIES = {
+    5: ((0.64, 0.33), (0.29, 0.60), (0.15, 0.06)),  # PAL
+    6: ((0.63, 0.34), (0.31, 0.595), (0.155, 0.07)),  # NTSC
+    9: ((0.708, 0.292), (0.170, 0.797), (0.131, 0.046)),  # BT.2020
+    12: ((0.68, 0.32), (0.265, 0.69), (0.15, 0.06)),  # Display P3
+}
+WHITE = (0.3127, 0.3290)
+GAMMAS = {4: 2.2, 5: 2.8, 8: 1.0}
+PQ, HLG = 16, 18
+HDR_WHITE_NITS = 203
+
+JPEG_END = b"\xff\xd9"
+# Noise with every restart marker, so that a decoder in want of data takes it wherever it stopped.
+JPEG_FILLER = b"".join(bytes([*range(40 + n, 250, 7), 0xFF, 0xD0 + n % 8]) for n in range(16))
+DECODER_BYTES_A_PIXEL = 8
+
 _one_giant_at_a_time = threading.Lock()
 _filters_lock = threading.Lock()
 _pillow_filter: list[object] = []
@@ -49,33 +70,50 @@ def read_picture(
     source: bytes | Path | BinaryIO, *, max_bytes: int = MAX_BYTES, max_pixels: int = MAX_PIXELS
 ) -> Bytes:
     """The (64, 64, 3) picture in a file, whose format is told by its content."""
-    data = _read_bytes(source, max_bytes)
-    if not looks_like_picture(data[:16]):
-        raise InputError(
-            "This is not a picture. Use JPEG, PNG, HEIC, WebP, AVIF, GIF, BMP or TIFF."
-        )
+    try:
+        data = _read_bytes(source, max_bytes)
+        if not looks_like_picture(data[:16]):
+            raise InputError(
+                "This is not a picture. Use JPEG, PNG, HEIC, WebP, AVIF, GIF, BMP or TIFF."
+            )
+        return _decode(data, max_pixels)
+    except MemoryError:
+        raise TooLargeError("There is not enough memory to open this picture.") from None
+
+
+def _decode(data: bytes, max_pixels: int) -> Bytes:
     _hush_pillow()
+    pixels = 0
     try:
         with Image.open(io.BytesIO(data), formats=FORMATS) as picture:
-            pixels = picture.width * picture.height
             if any(tile.codec_name in Image.DECODERS for tile in picture.tile):
                 max_pixels = min(max_pixels, MAX_SLOW_PIXELS)
-            if pixels > max_pixels:
+            if picture.width * picture.height > max_pixels:
                 raise Image.DecompressionBombError
             if not _is_whole(picture, data):
                 raise EOFError
+            pixels = picture.width * picture.height
             with _one_giant_at_a_time if pixels > GIANT_PIXELS else nullcontext():
                 try:
-                    return np.array(_small_square(picture))
+                    return np.array(_small_square(picture, data))
+                except OSError:
+                    if not _lacks_only_its_end(picture, data):
+                        raise
                 finally:
                     picture.close()  # a kept error must not keep the pixels
+                with Image.open(io.BytesIO(_jpeg_body(data) + JPEG_END)) as mended:
+                    return np.array(_small_square(mended, data))
     except Image.DecompressionBombError:
         raise TooLargeError(
             "The picture has more than {limit} megapixels.", limit=f"{max_pixels / 1e6:g}"
         ) from None
     except MemoryError:
-        raise TooLargeError("There is not enough memory to open this picture.") from None
+        raise
     except Exception as error:  # decoders report damage with a dozen unrelated classes
+        # They use the same ones for a failed allocation, so see whether there was room.
+        np.empty(DECODER_BYTES_A_PIXEL * (pixels or _webp_pixels(data)), np.uint8)
+        if re.search("out of memory|bad_alloc|memory allocation", str(error), re.IGNORECASE):
+            raise MemoryError from error
         raise InputError("The picture is damaged or cut short.") from error
 
 
@@ -136,10 +174,73 @@ def _is_whole(picture: Image.Image, data: bytes) -> bool:
         return not (starts and sizes) or starts[-1] + sizes[-1] <= len(data)
     if picture.format == "PNG":
         return data.rfind(b"IEND", 0, -4) > 0
-    return picture.format != "GIF" or b"\0;" in data[-256:]
+    if picture.format in ("HEIF", "AVIF"):
+        return _boxes_are_whole(data)
+    return picture.format != "GIF" or _gif_is_whole(data)
 
 
-def _small_square(picture: Image.Image) -> Image.Image:
+def _boxes_are_whole(data: bytes) -> bool:
+    """libheif paints the tiles that a cut file lacks green."""
+    at = 0
+    while at + 16 <= len(data):
+        size, kind, long_size = struct.unpack_from(">I4sQ", data, at)
+        size = long_size if size == 1 else size
+        if size < 8:  # the last box need not state its size
+            return True
+        at += size
+        if at > len(data):
+            return kind not in (b"meta", b"mdat", b"moov")  # phones append data of their own
+    return b"mdat" in data[:at] or b"idat" in data[:at]
+
+
+def _gif_is_whole(data: bytes) -> bool:
+    """Whether every block ends inside the file. Anything may follow the last one."""
+
+    def palette(flags: int) -> int:
+        return 3 * 2 ** (flags % 8 + 1) if flags & 0x80 else 0
+
+    try:
+        at = 13 + palette(data[10])
+        while (kind := data[at : at + 1]) in (b"!", b","):  # an extension, a frame
+            at += 2 if kind == b"!" else 11 + palette(data[at + 9])
+            while data[at]:
+                at += data[at] + 1
+            at += 1
+    except IndexError:
+        return False
+    return True
+
+
+def _jpeg_body(data: bytes) -> bytes:
+    """Without padding or half an end marker. The first zero may be the picture's own."""
+    return data[: len(data.rstrip(b"\0")) + 1].removesuffix(b"\xff")
+
+
+def _lacks_only_its_end(picture: Image.Image, data: bytes) -> bool:
+    """Some phones omit a JPEG's end marker. If no pixel is missing, what follows cannot matter."""
+    if picture.format not in ("JPEG", "MPO") or picture.info.get("progressive"):
+        return False
+
+    def followed_by(filler: bytes) -> bytes:
+        with Image.open(io.BytesIO(_jpeg_body(data) + filler + JPEG_END)) as attempt:
+            attempt.draft(None, (DRAFT_SIDE, DRAFT_SIDE))
+            return attempt.tobytes()
+
+    return followed_by(b"") == followed_by(JPEG_FILLER)
+
+
+def _webp_pixels(data: bytes) -> int:
+    """Pillow allocates a WebP's canvas before it tells the size. 0 for a cut or other file."""
+    if data[8:12] != b"WEBP" or int.from_bytes(data[4:8], "little") + 8 > len(data):
+        return 0
+    # Where the width starts, the bits in it, the bits from it to the height.
+    layouts = {b"VP8 ": (26, 14, 16), b"VP8L": (21, 14, 14), b"VP8X": (24, 14, 24)}
+    at, bits, step = layouts.get(data[12:16], (0, 0, 0))
+    sides = int.from_bytes(data[at : at + 6], "little")
+    return (sides % (1 << bits)) * ((sides >> step) % (1 << bits))
+
+
+def _small_square(picture: Image.Image, data: bytes) -> Image.Image:
     _fix_transparent_colour(picture)
     width, height = picture.size
     # A HEIF's draft is its embedded preview, whose colours differ from the photo's.
@@ -156,7 +257,9 @@ def _small_square(picture: Image.Image) -> Image.Image:
     box = (x * scale_x, y * scale_y, (x + side) * scale_x, (y + side) * scale_y)
 
     rough, box = _rough_square(picture, box)
-    small = _in_srgb(rough, picture.info.get("icc_profile"))
+    small = _in_srgb(rough, profile := picture.info.get("icc_profile"))
+    if not profile:
+        small = _from_nclx(small, *_nclx(picture, data))
     small = small.resize((SIDE, SIDE), Image.Resampling.LANCZOS, box)
     return small if turn is None else small.transpose(turn)
 
@@ -191,8 +294,9 @@ def _rough_square(
     right, bottom = min(math.ceil(box[2]), picture.width), min(math.ceil(box[3]), picture.height)
     factor = max(1, (right - left) // ROUGH_SIDE)
     rows = factor * max(1, BAND_PIXELS // ((right - left) * factor))
+    white = _white(picture)
     bands = [
-        _opaque(picture, (left, y, right, min(y + rows, bottom))).reduce(factor)
+        _opaque(picture, (left, y, right, min(y + rows, bottom)), white).reduce(factor)
         for y in range(top, bottom, rows)
     ]
     rough = bands[0]
@@ -208,13 +312,23 @@ def _rough_square(
     )
 
 
-def _opaque(picture: Image.Image, box: tuple[int, int, int, int]) -> Image.Image:
+def _white(picture: Image.Image) -> int:
+    """The value of white in deep grey. 32-bit files state none, so the nearest usual one."""
+    if not picture.mode.startswith(("I", "F")):
+        return 255
+    bits = getattr(picture, "tag_v2", {}).get(TiffImagePlugin.BITSPERSAMPLE, (16,))[0]
+    if picture.mode != "F" and bits < 32:
+        return int(2**bits - 1)
+    sample = np.asarray(picture.resize((ROUGH_SIDE, ROUGH_SIDE), Image.Resampling.NEAREST))
+    brightest = np.nan_to_num(sample, posinf=0).max()
+    return next((white for white in (1, 255, 65_535) if brightest <= 2 * white), 2**31 - 1)
+
+
+def _opaque(picture: Image.Image, box: tuple[int, int, int, int], white: int) -> Image.Image:
     """A part of the picture on white, in 8-bit grey, RGB or CMYK, as its ICC profile expects."""
     part = picture.crop(box)
     if part.mode.startswith(("I", "F")):
         values = np.asarray(part)
-        bits = getattr(picture, "tag_v2", {}).get(TiffImagePlugin.BITSPERSAMPLE, (16,))[0]
-        white = 1 if part.mode == "F" else 2**bits - 1
         grey = np.rint(np.nan_to_num(values.clip(0, white) / white) * 255).astype(np.uint8)
         if "transparency" in part.info:
             grey[values == part.info["transparency"]] = 255
@@ -240,3 +354,43 @@ def _transform_to_srgb(profile: bytes, mode: str) -> ImageCms.ImageCmsTransform 
         return ImageCms.buildTransform(source, ImageCms.createProfile("sRGB"), mode, "RGB")
     except (OSError, ImageCms.PyCMSError):  # viewers ignore a broken or mismatched profile too
         return None
+
+
+def _nclx(picture: Image.Image, data: bytes) -> tuple[int, int]:
+    """The numbers of a picture's primaries and transfer curve; zeros if it names none."""
+    if stated := picture.info.get("nclx_profile"):
+        return stated["color_primaries"], stated["transfer_characteristics"]
+    # Pillow does not pass on an AVIF's.
+    if picture.format == "AVIF" and (box := re.search(b"colrnclx(..)(..)", data[:8192], re.DOTALL)):
+        return int.from_bytes(box[1]), int.from_bytes(box[2])
+    return 0, 0
+
+
+def _from_nclx(picture: Image.Image, primaries: int, transfer: int) -> Image.Image:
+    if primaries not in PRIMARIES and transfer not in (*GAMMAS, PQ, HLG):
+        return picture
+    to_srgb = np.linalg.solve(_to_xyz(SRGB), _to_xyz(PRIMARIES.get(primaries, SRGB)))
+    light = (_light(np.asarray(picture) / 255, transfer) @ to_srgb.T).clip(0, 1)
+    values = np.where(light < 0.0031308, 12.92 * light, 1.055 * light ** (1 / 2.4) - 0.055)
+    return Image.fromarray(np.rint(255 * values).astype(np.uint8))
+
+
+def _to_xyz(primaries: tuple[tuple[float, float], ...]) -> NDArray[np.float64]:
+    columns = np.array([(x / y, 1, (1 - x - y) / y) for x, y in (*primaries, WHITE)]).T
+    return np.asarray(columns[:, :3] * np.linalg.solve(columns[:, :3], columns[:, 3]))
+
+
+def _light(values: NDArray[np.float64], transfer: int) -> NDArray[np.float64]:
+    """Linear light, with paper white at 1. Like browsers, it takes video's curves for sRGB's."""
+    if transfer in GAMMAS:
+        return values ** GAMMAS[transfer]
+    if transfer == PQ:
+        root = values ** (1 / 78.84375)
+        ratio = (root - 0.8359375).clip(0) / (18.8515625 - 18.6875 * root)
+        return np.asarray(10_000 * ratio ** (1 / 0.1593017578125) / HDR_WHITE_NITS)
+    if transfer == HLG:  # as on a display of 1000 nits
+        bright = (np.exp((values - 0.55991073) / 0.17883277) + 0.28466892) / 12
+        scene = np.where(values <= 0.5, values**2 / 3, bright)
+        luminance = scene @ np.array([[0.2627], [0.6780], [0.0593]])
+        return np.asarray(1000 * scene * luminance**0.2 / HDR_WHITE_NITS)
+    return np.where(values < 0.04045, values / 12.92, ((values + 0.055) / 1.055) ** 2.4)
