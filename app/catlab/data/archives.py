@@ -1,6 +1,7 @@
 """The files of a zip. Nothing is unpacked under its own name, so no name can lead anywhere."""
 
 import io
+import re
 import stat
 import zipfile
 import zlib
@@ -16,6 +17,11 @@ from catlab.data.sources import LINK, Entry, Listing, in_file, is_litter, unread
 from catlab.errors import InputError, TooLargeError
 
 ENCRYPTED, UTF8_NAME = 0x1, 0x800  # flag bits
+WINDOWS = 0  # a member's create_system
+# Russian words are runs of non-ASCII bytes; Western accents stand among ASCII letters.
+RUSSIAN_LETTERS = re.compile(rb"[\x80-\xff]{3,}|(?<![A-Za-z])[\x80-\xff]{2}(?![A-Za-z])")
+WESTERN_LETTERS = re.compile(rb"[A-Za-z][\x80-\xff]|[\x80-\xff][A-Za-z]")
+RUSSIAN_NAMES = re.compile(r"(?:[\0-\x7f]|(?<![а-яё])[А-ЯЁ]?[а-яё]+)*+")
 DAMAGE = (
     zipfile.BadZipFile,
     zlib.error,
@@ -93,16 +99,20 @@ def _list(name: str, archive: zipfile.ZipFile) -> Listing:
 
 
 def _legacy_encoding(members: list[zipfile.ZipInfo]) -> str:
-    """Of names without the UTF-8 flag: UTF-8 from macOS, cp866 from Russian Windows."""
-    paths = (member.orig_filename for member in members if not member.flag_bits & UTF8_NAME)
-    words = sorted({part for path in paths for part in path.split("/") if not part.isascii()})
-    if not words:
-        return "ascii"
-    import charset_normalizer
+    """Of names without the UTF-8 flag: UTF-8 from macOS, cp866 or cp850 from Windows.
 
-    raw = " ".join(words).encode("cp437")
-    match = charset_normalizer.from_bytes(raw, cp_isolation=["utf_8", "cp866"]).best()
-    return match.encoding if match else "cp866"
+    A few folder names are too little for a statistical detector.
+    """
+    legacy = [member for member in members if not member.flag_bits & UTF8_NAME]
+    parts = {part for member in legacy for part in re.split(r"[/\\]", member.orig_filename)}
+    raw = "/".join(part for part in parts if not part.isascii()).encode("cp437")
+    from_windows = all(member.create_system == WINDOWS for member in legacy)
+    # Some short words, such as рак, are valid UTF-8 by chance.
+    reads_as_russian = from_windows and RUSSIAN_NAMES.fullmatch(raw.decode("cp866"))
+    if raw.decode("utf-8", "ignore").encode() == raw and not reads_as_russian:
+        return "utf-8"
+    russian = sum(map(len, RUSSIAN_LETTERS.findall(raw)))
+    return "cp850" if len(WESTERN_LETTERS.findall(raw)) > russian else "cp866"
 
 
 @contextmanager
