@@ -7,8 +7,9 @@ UV := .venv/uv/bin/uv
 run: .venv/.run
 	$(BIN)/catlab $(ARGS)
 
+# Debian keeps nginx in /usr/sbin.
 test: .venv/.dev
-	$(BIN)/pytest -n 2 $(ARGS)
+	PATH="$$PATH:/usr/sbin" $(BIN)/pytest -n 2 $(ARGS)
 
 lint: .venv/.dev node_modules/.package-lock.json
 	$(BIN)/ruff check

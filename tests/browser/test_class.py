@@ -1,4 +1,3 @@
-import os
 import re
 import shutil
 import signal
@@ -197,9 +196,9 @@ def test_a_hidden_phone_lets_go_and_catches_up_when_it_wakes(visit, shared_serve
 @contextmanager
 def nginx(folder, port, upstream):
     """nginx with the very `location` block that docs/deployment.md gives."""
-    program = shutil.which("nginx", path=f"{os.environ['PATH']}:/usr/sbin")
+    program = shutil.which("nginx")
     if not program:
-        pytest.skip("No nginx: apt install nginx-light")
+        pytest.skip("No nginx on PATH: apt install nginx-light")
     manual = (Path(__file__).parents[2] / "docs/deployment.md").read_text()
     location = re.search(r"location / \{.*?\}", manual, re.DOTALL)[0].replace("8000", str(upstream))
     kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")

@@ -13,8 +13,9 @@ HERE = Path(__file__).parent
 
 def test_the_main_flow_in_firefox(shared_server, tmp_path):
     program = shutil.which("firefox-esr")
-    if not program or not (HERE.parents[1] / "node_modules/puppeteer-core").exists():
-        pytest.skip("Needs Firefox and its driver: apt install firefox-esr, then npm ci")
+    driver = HERE.parents[1] / "node_modules/puppeteer-core"
+    if not (program and shutil.which("node") and driver.exists()):
+        pytest.skip("Needs Firefox, Node.js and the driver: apt install firefox-esr, then npm ci")
     (photo := tmp_path / "photo.png").write_bytes(picture_file((120, 110, 105)))
     command = ["node", HERE / "firefox.js", program, shared_server.link, photo]
     seen = json.loads(subprocess.check_output(command, timeout=150))
