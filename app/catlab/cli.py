@@ -29,6 +29,7 @@ from catlab.data.pictures import read_picture
 from catlab.data.render import png
 from catlab.errors import CatlabError
 from catlab.settings import Settings, data_home
+from catlab.stopping import exit_at_once_on_stop
 from catlab.store.datasets import CLASSIC
 from catlab.store.home import Home
 from catlab.store.names import normal_name
@@ -84,6 +85,7 @@ def _public_url(ctx: click.Context, param: click.Parameter, value: str | None) -
 @click.option("--no-browser", is_flag=True, help="Do not open the browser.")
 def serve(port: int, share: bool, public_url: str | None, no_browser: bool) -> None:
     """Start the lab."""
+    exit_at_once_on_stop(0)  # until the server takes over
     gc.disable()  # imports make objects that live for good, so scanning them only wastes time
     from catlab.web import addresses, server  # the other commands start faster without FastAPI
 

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from importlib.metadata import version
 
 from fastapi import FastAPI
@@ -71,6 +71,8 @@ def create_app(settings: Settings) -> FastAPI:
             async with lab.running():
                 yield
                 warming.cancel()
+                with suppress(asyncio.CancelledError):
+                    await warming
         finally:
             home.close()
 

@@ -3,11 +3,13 @@
 import asyncio
 import errno
 import logging
+import os
 import socket
 import sys
+import time
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
+from types import FrameType
 
 import uvicorn
 
@@ -19,16 +21,26 @@ from catlab.web.app import create_app
 UNSENT_BYTES = 16_384
 OPEN_FILES = 10_240
 PARTING_SECONDS = 0.4
+SAVING_SECONDS = 5  # for this long, a second Ctrl-C does not cut the saving short
+LOOPBACK, EVERYWHERE = "127.0.0.1", "0.0.0.0"
 GIL_SECONDS = 0.001  # how long a worker thread may keep the event loop waiting
 
 
 class _Server(uvicorn.Server):
     lab: Lab
     on_ready: Callable[[], None]
+    _stopped_at = 0.0
+
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        if not self.should_exit:
+            self.should_exit, self._stopped_at = True, time.monotonic()
+        elif time.monotonic() - self._stopped_at > SAVING_SECONDS:
+            os._exit(1)
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
-        self.on_ready()
+        if not self.should_exit:
+            self.on_ready()
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         self.lab.end_streams()
@@ -44,11 +56,20 @@ class _Server(uvicorn.Server):
                 connection.transport.abort()
 
 
+def _check_free(address: str, port: int) -> None:
+    with socket.socket() as probe:
+        if sys.platform != "win32":  # as create_server does, to pass over closed connections
+            probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        probe.bind((address, port))
+
+
 def _listen(settings: Settings) -> socket.socket:
+    own, other = (EVERYWHERE, LOOPBACK) if settings.share else (LOOPBACK, EVERYWHERE)
     try:
-        listener = socket.create_server(
-            ("0.0.0.0" if settings.share else "127.0.0.1", settings.port), backlog=2048
-        )
+        # macOS and Windows let these two share a port, and the host's link would then open
+        # one catlab while the phones reach another.
+        _check_free(other, settings.port)
+        listener = socket.create_server((own, settings.port), backlog=2048)
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
             raise InputError(
@@ -97,5 +118,4 @@ def serve(settings: Settings, on_ready: Callable[[Settings, str | None], None]) 
         server = _Server(config)
         server.lab = app.state.lab
         server.on_ready = lambda: on_ready(settings, app.state.key)
-        with suppress(KeyboardInterrupt):
-            server.run([listener])
+        server.run([listener])
