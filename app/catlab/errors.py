@@ -30,6 +30,10 @@ class InputError(CatlabError):
     status = 422
 
 
+class DownloadError(InputError):
+    """Its message is the cause alone: the caller adds what was wanted and what else to try."""
+
+
 class ForbiddenError(CatlabError):
     status = 403
 

@@ -30,6 +30,7 @@ def server(tmp_path, monkeypatch):
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         base = f"http://127.0.0.1:{server.server_port}"
         monkeypatch.setattr(classic, "MIRRORS", (f"{base}/first/", f"{base}/second/"))
+        monkeypatch.setenv("no_proxy", "*")
         yield server
         server.shutdown()
 
@@ -71,7 +72,7 @@ def test_the_second_mirror_steps_in_with_progress(pair, capfd):
 
 def test_a_wrong_download_is_refused(pair):
     (pair / "test_catvnoncat.h5").write_text("<html>Sign in</html>")
-    with pytest.raises(InputError, match=r"test_catvnoncat\.h5 is not the course's file"):
+    with pytest.raises(InputError, match=r"wrong checksum.*catlab fetch --from DIR"):
         classic.download_classic(lambda done, total: None)
 
 
