@@ -42,6 +42,26 @@ def test_a_pin_can_be_repeated_after_its_dataset_is_renamed(visit, server):
     expect(page.locator("[name=dataset]")).to_have_value("after")
 
 
+def test_the_lab_says_what_another_tab_did_to_its_run_and_dataset(visit, server):
+    dataset = f"/api/datasets/{import_zip(server.host, pets_zip(), 'mine')['id']}"
+    page = finish(ready(visit(f"{server.url}/?dataset=mine&steps=20")))
+    notice, chosen = page.locator("#notice span"), page.locator("[name=dataset]")
+    ok(server.host.patch(run_path(page), json={"name": "best"}))
+    expect(notice).to_have_text("This run is now called “best”.")
+    ok(server.host.patch(dataset, json={"name": "ours"}))
+    expect(notice).to_have_text("The dataset “mine” is now called “ours”.")
+    expect(chosen).to_have_value("ours")
+    assert "dataset=ours" in page.url
+
+    ok(server.host.patch(dataset, json={"name": "theirs"}))
+    ok(server.host.delete(run_path(page)))
+    expect(notice).to_have_text("That run is gone, so here is a new one like it.")
+    expect(chosen).to_have_value("theirs")
+    ok(server.host.delete(f"{dataset}?with_runs=true"))
+    expect(notice).to_have_text("The dataset “theirs” has been deleted.")
+    expect(chosen).to_have_value("drawn")
+
+
 def test_a_run_that_is_left_stops_and_one_that_is_opened_plays_on(visit, server):
     page = ready(visit(f"{server.url}/?dataset=older"))
     page.select_option("[name=speed]", "1")
