@@ -10,7 +10,17 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.lab import at_step, finish, ready, shown, upload
-from tests.support import KEY, Server, control, new_run, ok, picture_file, wait_for
+from tests.support import (
+    KEY,
+    Server,
+    control,
+    import_zip,
+    new_run,
+    ok,
+    pets_zip,
+    picture_file,
+    wait_for,
+)
 
 
 def start_class(teacher):
@@ -89,7 +99,6 @@ def branch_off(phone, teacher):
 
 def send_photos(phones, teacher, school):
     for i, phone in enumerate(phones):
-        # Over a guest's 5 megapixels, unless the phone shrinks it.
         photo = picture_file((200, 60 * i, 40), (2800, 2000), format="JPEG")
         phone.set_input_files("[name=camera]", upload(photo))
         expect(shown(phone, "numbers")).to_contain_text("99")
@@ -144,6 +153,32 @@ def ask_from_the_lesson(phone, teacher):
     expect(teacher.locator(".choices b")).to_have_text(["0", "1"])
     teacher.keyboard.press("Escape")
     expect(phone.locator("#question")).to_be_hidden()
+
+
+def test_private_pictures_reach_phones_only_while_the_teacher_shows_them(visit, tmp_path):
+    with Server(tmp_path, "--share") as server:
+        import_zip(server.host, pets_zip(), "family")
+        teacher = visit(f"{server.link}&dataset=family")
+        phone = visit(f"{server.url}/join/{start_class(teacher)}", phone=True)
+        expect(shown(teacher, "privacy")).to_contain_text("“family” is private")
+
+        def expect_private(private):
+            expect(phone.locator("#private")).to_be_visible(visible=private)
+            for part in ("[data-picture=dw]", "#own"):
+                expect(phone.locator(part)).to_be_visible(visible=not private)
+
+        expect_private(True)
+        phone.set_input_files("[name=camera]", upload(picture_file()))
+        expect(shown(phone, "verdict")).to_contain_text("No verdict")
+        teacher.get_by_text("Show to this class").dblclick()
+        expect_private(False)
+        phone.get_by_text("Ask again").tap()
+        expect(shown(phone, "numbers")).to_contain_text("At step 0")
+        phone.fill("#own [name=alpha]", "1")
+        phone.locator("#own button").tap()
+        expect(shown(phone, "link")).to_have_text("Your own run")
+        teacher.get_by_text("Make private again").click()
+        expect_private(True)
 
 
 def test_space_plays_after_the_class_screen_closes(visit, shared_server):

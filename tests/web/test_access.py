@@ -1,8 +1,14 @@
+import base64
+import io
 import re
 import socket
+from contextlib import ExitStack
 
 import pytest
+from PIL import Image
 
+from catlab.data.pictures import read_picture
+from catlab.web.throttle import Quota
 from tests.support import KEY, Server, control, import_zip, new_run, ok, pets_zip, picture_file
 
 # All that a guest may call with the class's code and the id of the teacher's run. A new route
@@ -60,19 +66,11 @@ def test_every_route_is_closed_to_guests_unless_listed(shared_server, lesson):
     assert [ok(host.get(path)) for path in ("/api/runs", "/api/datasets", "/api/rooms")] == before
 
 
-def test_a_guest_sees_no_private_dataset_even_from_a_branch(shared_server, lesson):
+def test_a_guest_sees_no_private_dataset(shared_server, lesson):
     guest, room = shared_server.guest(), f"/api/rooms/{lesson['code']}"
     assert [entry["name"] for entry in ok(guest.get("/api/datasets"))] == ["drawn"]
     assert guest.post("/api/runs", json={"dataset": "private"}).status_code == 404
     assert guest.post(f"{room}/board", json={"run": lesson["run_id"]}).status_code == 404
-    branch = ok(guest.post(f"{room}/branches", json={"alpha": 0.001}))
-    answered = set()
-    for template, methods in ok(shared_server.host.get("/openapi.json"))["paths"].items():
-        part = template.partition("{run_id}")[2]
-        path = f"/api/runs/{branch['id']}" + re.sub(r"\{\w+\}", "0", part)
-        if part and guest.request(next(iter(methods)), path, json={}).status_code != 403:
-            answered.add(part)
-    assert answered == {"/control", "/snapshot"}
 
 
 def test_a_guests_run_is_theirs_alone_bounded_and_never_kept(shared_server):
@@ -84,14 +82,35 @@ def test_a_guests_run_is_theirs_alone_bounded_and_never_kept(shared_server):
     assert run["id"] not in shared_server.host.get("/api/runs").text
 
 
+def blank(width, height):
+    Image.new("1", (width, height)).save(file := io.BytesIO(), "PNG")
+    return file.getvalue()
+
+
+def test_an_iphones_photo_reads_the_same_for_a_guest(shared_server, shared_data):
+    photo = (shared_data / "pictures/heic_iphone13_p3_rotated_12mp.heic").read_bytes()
+    guest = shared_server.guest()
+    answer = ok(guest.post(f"/api/runs/{new_run(guest)['id']}/classify", files={"file": photo}))
+    assert base64.b64decode(answer["pixels"]) == read_picture(photo).tobytes()
+
+
+def test_uploads_in_progress_are_bounded_for_each_guest_and_in_all():
+    quota = Quota(each=10, total=15)
+    asked = [("a", 10), ("a", 1), ("b", 6), ("b", 5)]
+    assert [quota.take(*ask) for ask in asked] == [True, False, False, True]
+    quota.give_back("a", 10)
+    assert quota.take("a", 10)
+
+
 def test_a_guests_upload_limits_from_both_sides(shared_server):
     guest = shared_server.guest()
     path, picture = f"/api/runs/{new_run(guest)['id']}/classify", picture_file(format="JPEG")
     for content, status in [
-        (picture.ljust(2_000_000, b"\0"), 200),
-        (picture.ljust(2_000_001, b"\0"), 413),
-        (picture_file(size=(2500, 2000), format="JPEG", noise=0), 200),
-        (picture_file(size=(2500, 2001), format="JPEG", noise=0), 413),
+        *[(picture.ljust(25_000_000, b"\0"), 200)] * 3,  # each gives its share of the quota back
+        (picture.ljust(25_000_001, b"\0"), 413),
+        (blank(10_000, 6500), 200),
+        (blank(10_000, 6501), 413),
+        (blank(10_000, 6500)[:-100], 422),
     ]:
         assert guest.post(path, files={"file": content}).status_code == status
     without_length = (b" " * 10_000 for _ in range(5))
@@ -107,10 +126,20 @@ def test_a_guests_claim_of_a_huge_upload_is_refused_before_it_is_sent(shared_ser
         assert line.recv(100).startswith(b"HTTP/1.1 413")
 
 
-def test_one_guests_flood_stops_only_that_guest(shared_server):
+@pytest.mark.parametrize("path", ["/join", "/events", "/api/runs/none/events"])
+def test_one_guests_flood_stops_only_that_guest(shared_server, path):
     flooder = shared_server.guest()
-    assert any(flooder.get("/join").status_code == 429 for _ in range(600))
+    assert any(flooder.get(path).status_code == 429 for _ in range(600))
     assert shared_server.guest().get("/join").status_code == 200
+
+
+def test_one_guest_cannot_take_all_of_a_classs_streams(shared_server, lesson):
+    hog, path = shared_server.guest(), f"/api/rooms/{lesson['code']}/events"
+    hog.get("/join")
+    with ExitStack() as held:
+        clients = [hog] * 9 + [shared_server.guest()]
+        statuses = [held.enter_context(each.stream("GET", path)).status_code for each in clients]
+    assert statuses == [200] * 8 + [429, 200]
 
 
 def test_wrong_codes_lock_a_device_but_not_its_classmates(shared_server, lesson):
@@ -175,3 +204,17 @@ def test_the_public_url_is_accepted_and_goes_in_the_qr_code(tmp_path):
             )
         )
         assert room["url"] == f"{public}/join/{room['code']}"
+
+
+def test_cookies_are_secure_behind_a_proxy_that_is_not_on_loopback(tmp_path, monkeypatch):
+    monkeypatch.setenv("FORWARDED_ALLOW_IPS", "")  # uvicorn believes no proxy, as in a container
+    with Server(tmp_path, "--share", "--public-url", "https://cats.example.org") as server:
+        for headers, secure in [
+            ({"Host": "cats.example.org"}, True),
+            ({"Host": "laptop.local", "X-Forwarded-Proto": "https"}, True),
+            ({}, False),  # the teacher's own link to 127.0.0.1 must still work
+        ]:
+            cookies = (
+                server.guest().get(server.link, headers=headers).headers.get_list("set-cookie")
+            )
+            assert ["Secure" in cookie for cookie in cookies] == [secure, secure]

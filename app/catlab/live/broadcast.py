@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections import Counter
 from collections.abc import AsyncIterator, Awaitable, Callable
 from typing import NamedTuple
 
@@ -21,6 +22,7 @@ class Feed:
 
     def __init__(self) -> None:
         self.viewers = 0
+        self.viewers_by_visitor: Counter[str] = Counter()
         self._polled_until = 0.0
         self._events: dict[str, Event] = {}
         self._version = 0

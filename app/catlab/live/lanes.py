@@ -3,13 +3,13 @@
 import asyncio
 import time
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
 from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import ParamSpec, TypeVar
 from weakref import WeakValueDictionary
 
+from catlab.core.products import thread_pool
 from catlab.core.recipe import MAX_STEPS
 from catlab.data import pictures
 from catlab.errors import BusyError
@@ -26,7 +26,7 @@ class Lane:
     """Worker threads with a bounded queue. `rest` idles after a job, that many times as long."""
 
     def __init__(self, threads: int, queue: int, rest: float = 0) -> None:
-        self._pool = ThreadPoolExecutor(threads, thread_name_prefix="lane")
+        self._pool = thread_pool(threads, "lane")
         self._free = queue
         self._rest = rest
         self._rested_at = 0.0
@@ -65,6 +65,7 @@ class Allowance:
     charts: Lane  # for phones' charts, which cost far more than a light frame
     requests: Lane  # for work that someone is waiting on
     lesson: Lane  # for figures, which a whole class asks for in the same second
+    large_photos: Lane | None  # for pictures past the two limits below, if those are read at all
     tick: float  # seconds between a playing run's moves
     burst: float  # seconds of arithmetic that one move may take
     light_gap: float  # seconds between light frames
@@ -74,8 +75,9 @@ class Allowance:
     picture_pixels: int
 
     def close(self) -> None:
-        for lane in (self.clock, self.charts, self.requests, self.lesson):
-            lane.close()
+        for lane in (self.clock, self.charts, self.requests, self.lesson, self.large_photos):
+            if lane:
+                lane.close()
 
 
 GUEST_STEPS = 10_000
@@ -91,6 +93,7 @@ def host_allowance() -> Allowance:
         charts=lane,
         requests=lane,
         lesson=lane,
+        large_photos=None,
         tick=1 / 25,
         burst=0.025,
         light_gap=0.1,
@@ -108,6 +111,7 @@ def guest_allowance() -> Allowance:
         charts=Lane(threads=1, queue=UNBOUNDED, rest=1.5),
         requests=Lane(threads=1, queue=400, rest=0.5),
         lesson=Lane(threads=1, queue=2000, rest=0.5),
+        large_photos=Lane(threads=1, queue=60, rest=0.5),
         tick=0.2,
         burst=0.002,
         light_gap=0.2,

@@ -104,10 +104,9 @@ class Moment:
             "unsaved": unsaved,
         }
 
-    def charts(self, run: str, classes: tuple[str, str]) -> Charts:
+    def charts(self, run: str, classes: tuple[str, str], *, pictures: bool) -> Charts:
         descent, view = self.history.descent, self.view
         by_class = (view.z[descent.train.labels == y] for y in (0, 1))
-        pictures = np.array([render.signed_picture(view.w), render.signed_picture(view.dw)])
         return {
             "run": run,
             "step": self.step,
@@ -117,8 +116,12 @@ class Moment:
             "dots": [
                 z[_spread(len(z), PHONE_DOTS)].clip(-99, 99).round(2).tolist() for z in by_class
             ],
-            "pictures": encoded(render.small_jpeg(pictures, PHONE_JPEG_BYTES)),
+            "pictures": self._phone_pictures() if pictures else None,
         }
+
+    def _phone_pictures(self) -> str:
+        both = np.array([render.signed_picture(self.view.w), render.signed_picture(self.view.dw)])
+        return encoded(render.small_jpeg(both, PHONE_JPEG_BYTES))
 
     def card(self, progress: Progress) -> Card:
         return {

@@ -42,6 +42,7 @@ class Poll:
     outcome: Outcome
     choices: int
     sort: Callable[[str], int]  # which choice an answer counts for
+    sources: set[str] = field(default_factory=set)  # the private ones that it gives away
     id: str = field(default_factory=lambda: secrets.token_hex(4))
     answers: dict[str, int] = field(default_factory=dict)
     revealed: bool = False

@@ -83,7 +83,7 @@ class Charts(TypedDict):
     curves: Curves
     copies: NotRequired[Copies]
     dots: list[list[float]]  # z of some training pictures of y = 0, and of y = 1
-    pictures: str  # a JPEG in base64, w above dw
+    pictures: str | None  # a JPEG in base64, w above dw; None while they are private
 
 
 class Dots(TypedDict):

@@ -7,6 +7,7 @@ from catlab.core.examples import Bytes
 from catlab.errors import BusyError, NotFoundError
 from catlab.live.broadcast import Feed
 from catlab.live.poll import Poll
+from catlab.live.privacy import Shown
 from catlab.live.protocol import BoardEntry
 from catlab.live.run import Run
 from catlab.store.rooms import Photo
@@ -22,6 +23,7 @@ class Room:
     def __init__(self, code: str, run: Run) -> None:
         self.code = code
         self.run = run
+        self.shown = Shown()
         self.chapter: int | None = None  # phones show this chapter in place of the run
         self.address: str | None = None  # the base address in the QR code
         self.devices: set[str] = set()
@@ -32,8 +34,12 @@ class Room:
         self.poll: Poll | None = None
         self.feed = Feed()
         self.branches: WeakSet[Run] = WeakSet()
-        run.attach(self.feed)
-        self.announce()
+        self._follow(run)
+
+    @property
+    def private(self) -> bool:
+        """Whether phones get only the curves, scores and dots of the run that they follow."""
+        return not self.shown.covers(self.run)
 
     def admit(self, device: str) -> None:
         if len(self.devices) < MAX_DEVICES:
@@ -41,9 +47,20 @@ class Room:
 
     def show(self, run: Run) -> None:
         if run is not self.run:
-            self.run.detach(self.feed)
-            self.run = run
-            run.attach(self.feed)
+            self._follow(run)
+
+    def permit(self, shown: Shown) -> None:
+        self.shown = shown
+        if self.poll and not shown.includes(self.poll.sources):
+            self.poll = None
+        self._follow(self.run)
+
+    def _follow(self, run: Run) -> None:
+        self.run.detach(self.feed)
+        self.feed.retract("charts")  # the feed would hand its old pictures to each newcomer
+        self.run = run
+        run.attach(self.feed, pictures=not self.private)
+        self.announce()
 
     def turn_to(self, run: Run, chapter: int | None) -> None:
         """A revealed question goes when the class moves on; an open one still awaits answers."""
@@ -66,8 +83,9 @@ class Room:
             self._tell(feed)
 
     def _tell(self, feed: Feed) -> None:
+        question = self.poll and self.poll.state()
         feed.announce(
-            "room", {"chapter": self.chapter, "question": self.poll and self.poll.state()}
+            "room", {"chapter": self.chapter, "question": question, "private": self.private}
         )
 
     def offer(self, device: str, pixels: Bytes, label: int) -> None:

@@ -8,11 +8,13 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from dataclasses import asdict, replace
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from catlab.core.history import Record
 from catlab.core.recipe import DEFAULT_STEPS, Recipe
 from catlab.errors import CatlabError, ConflictError, DamagedError, NotFoundError
 from catlab.live.lanes import HOST
+from catlab.live.privacy import Shown
 from catlab.live.protocol import encoded
 from catlab.live.room import MAX_WALL, Room
 from catlab.live.run import Run
@@ -44,6 +46,8 @@ class Rooms:
         self._lane = runs.host.requests
         self._rooms: dict[str, Room] = {}
         self._lock = asyncio.Lock()
+        self._room_of: WeakKeyDictionary[Run, Room] = WeakKeyDictionary()  # guests' branches
+        runs.on_branch = self._inherit
         runs.in_class = lambda run: bool(self.showing(run))
 
     def all(self) -> list[Room]:
@@ -69,6 +73,7 @@ class Rooms:
             with decoding():
                 plan, record = _first_step(state)
                 chapter, address = state["chapter"], state["address"]
+                shown = Shown(state.get("shown", ()))
         except DamagedError:
             self._runs.home.notices.add(
                 DamagedError(
@@ -81,6 +86,7 @@ class Rooms:
         else:
             room = Room(code, await self._run_of(plan, record))
             room.chapter, room.address = chapter, address
+            room.permit(shown)
         self._rooms[code] = room
         room.wall = {photo.id: photo for photo in self._store.wall(code)}
         room.announce()
@@ -130,6 +136,7 @@ class Rooms:
             "steps": run.plan.steps,
             "chapter": room.chapter,
             "address": room.address,
+            "shown": sorted(room.shown.sources),
         }
         await self._lane.run(self._store.save, room.code, state)
 
@@ -140,6 +147,41 @@ class Rooms:
                 room.show(successor)
                 with suppress(CatlabError):  # a full disk must not stop the lesson
                     await self.save(room)
+
+    async def disclose(self, room: Room, sources: set[str]) -> None:
+        room.permit(Shown(room.shown.sources | sources))
+        with suppress(CatlabError):  # unsaved, they are merely private again after a restart
+            await self.save(room)
+
+    async def conceal(self, room: Room) -> None:
+        room.permit(Shown())
+        self._end_lapsed_branches(room)
+        await self.save(room)
+
+    async def branch(self, room: Room, owner: str, step: int, alpha: float) -> Run:
+        """A student's own run, which lasts while the class is open and may see its pictures."""
+        room.shown.require(room.run, owner)
+        branch = await self._runs.branch(room.run, owner, step, alpha)
+        self._adopt(room, branch)
+        return branch
+
+    def _inherit(self, run: Run, branch: Run) -> None:
+        if room := self._room_of.get(run):
+            self._adopt(room, branch)
+
+    def _adopt(self, room: Room, branch: Run) -> None:
+        room.include(branch)
+        if branch.owner != HOST:
+            self._room_of[branch] = room
+            self._end_lapsed_branches(room)  # the class may have changed while it was being made
+            if branch.freed:
+                raise NotFoundError("This run no longer exists. Start a new one.")
+
+    def _end_lapsed_branches(self, room: Room) -> None:
+        for branch in room.branches:
+            allowed = room.code in self._rooms and room.shown.covers(branch)
+            if not (allowed or branch.owner == HOST or branch.freed):
+                self._runs.free(branch)
 
     async def approve(self, room: Room, photo_id: str, label: int | None) -> None:
         async with self._changing(room):
@@ -163,6 +205,4 @@ class Rooms:
             await self._lane.run(self._store.delete, room.code)
             del self._rooms[room.code]
             room.end()
-            for branch in room.branches:
-                if branch.owner != HOST and not branch.freed:
-                    self._runs.free(branch)
+            self._end_lapsed_branches(room)

@@ -4,6 +4,7 @@ import asyncio
 import math
 import time
 from dataclasses import replace
+from functools import partial
 
 from pydantic_core import to_json
 
@@ -51,9 +52,13 @@ class Run:
         self.full_feed, self.light_feed = Feed(), Feed()
         self.frames = Channel("frame", allowance.tick, self._render_frame)
         self.light_frames = Channel("frame", allowance.light_gap, self._render_light_frame)
-        self.charts = Channel("charts", allowance.charts_gap, self._render_charts)
+        self.charts, self.bare_charts = (
+            Channel("charts", allowance.charts_gap, partial(self._render_charts, pictures))
+            for pictures in (True, False)
+        )
+        self._channels = (self.frames, self.light_frames, self.charts, self.bare_charts)
         self.frames.feeds.add(self.full_feed)
-        self.attach(self.light_feed)
+        self.attach(self.light_feed, pictures=True)
 
     @property
     def id(self) -> str:
@@ -206,14 +211,14 @@ class Run:
 
     # Viewers
 
-    def attach(self, feed: Feed) -> None:
-        """Send this run's light frames and charts to another feed too."""
-        for channel in (self.light_frames, self.charts):
+    def attach(self, feed: Feed, *, pictures: bool) -> None:
+        """Send this run's light frames and charts to another feed too, with w and dw or not."""
+        for channel in (self.light_frames, self.charts if pictures else self.bare_charts):
             channel.feeds.add(feed)
             channel.touch()
 
     def detach(self, feed: Feed) -> None:
-        for channel in (self.light_frames, self.charts):
+        for channel in self._channels:
             channel.feeds.discard(feed)
 
     async def refresh(self, feed: Feed) -> None:
@@ -222,10 +227,10 @@ class Run:
             await self.frames.current()
         else:
             await self.light_frames.current()
-            self.charts.start()
+            (self.charts if feed in self.charts.feeds else self.bare_charts).start()
 
     def touch(self) -> None:
-        for channel in (self.frames, self.light_frames, self.charts):
+        for channel in self._channels:
             channel.touch()
 
     async def _render_frame(self) -> bytes:
@@ -238,9 +243,9 @@ class Run:
 
         return await self.allowance.clock.run(render)
 
-    async def _render_charts(self) -> bytes:
+    async def _render_charts(self, pictures: bool) -> bytes:
         def render() -> bytes:
-            charts = self.moment.charts(self.id, self.classes)
+            charts = self.moment.charts(self.id, self.classes, pictures=pictures)
             charts["copies"] = copies_in(self.history.descent)
             return to_json(charts)
 
@@ -248,7 +253,7 @@ class Run:
 
     def close(self) -> None:
         self._stop.set()
-        for channel in (self.frames, self.light_frames, self.charts):
+        for channel in self._channels:
             channel.stop()
         self.full_feed.close()
         self.light_feed.close()

@@ -36,6 +36,7 @@ class Runs:
         self.descents = Descents(home.datasets)
         self.keeper = Keeper(home.runs, self.host.requests)
         self.in_class: Callable[[Run], bool] = lambda run: False
+        self.on_branch: Callable[[Run, Run], None] = lambda run, branch: None
         self._runs: dict[str, Run] = {}
         self._deleted_datasets: set[str] = set()
 
@@ -119,6 +120,7 @@ class Runs:
             steps=min(most, run.plan.steps),
         )
         branch = await self.open(owner, plan, run.history.record.until(step))
+        self.on_branch(run, branch)
         branch.history.set_alpha(alpha)
         if owner == run.owner:
             branch.speed = run.speed

@@ -8,6 +8,8 @@ import hashlib
 import ipaddress
 import re
 import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from urllib.parse import urlencode, urlsplit
 
@@ -18,10 +20,11 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from catlab.data import limits, pictures
 from catlab.errors import BusyError, CatlabError, ForbiddenError, TooLargeError
-from catlab.live.lanes import GUEST_PICTURE_BYTES, HOST, asker
+from catlab.live import large_photos
+from catlab.live.lanes import HOST, asker
 from catlab.settings import Settings
 from catlab.web.language import error_response, worded
-from catlab.web.throttle import Throttle
+from catlab.web.throttle import Quota, Throttle
 
 HOST_COOKIE, DEVICE_COOKIE = "catlab_host", "catlab_device"
 COOKIE_SECONDS = 365 * 24 * 3600
@@ -65,6 +68,7 @@ class Guard:
         self._pass = _digest(key) if key else secrets.token_hex()
         self._each_guest = Throttle(burst=200, per_second=25)
         self._all_guests = Throttle(burst=4000, per_second=600)
+        self._uploads = Quota(each=60_000_000, total=500_000_000)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -75,7 +79,8 @@ class Guard:
         headers = SECURITY_HEADERS.copy()
         if not visitor.returning:
             cookie = f"{DEVICE_COOKIE}={visitor.id}; Path=/; Max-Age={COOKIE_SECONDS}"
-            headers.append((b"set-cookie", f"{cookie}; HttpOnly; SameSite=Lax".encode()))
+            secure = "; Secure" if self._over_tls(request) else ""
+            headers.append((b"set-cookie", f"{cookie}; HttpOnly; SameSite=Lax{secure}".encode()))
 
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
@@ -92,8 +97,41 @@ class Guard:
                 answer = self._sign_in(request)
         except CatlabError as error:
             answer = error_response(error, request)
-        await answer(scope, receive, send_with_headers)
+        with self._counted(request, visitor, receive) as receive:
+            await answer(scope, receive, send_with_headers)
         return None
+
+    @contextmanager
+    def _counted(
+        self, request: HTTPConnection, visitor: Visitor, receive: Receive
+    ) -> Iterator[Receive]:
+        """A guest's upload counts against the quota from its arrival until it is answered."""
+        held = 0
+
+        async def receive_within_quota() -> Message:
+            nonlocal held
+            message = await receive()
+            size = len(message.get("body", b""))
+            if not self._uploads.take(visitor.id, size):
+                busy = BusyError("The server is busy. Try again in a few seconds.")
+                raise HTTPException(busy.status, worded(busy, request))
+            held += size
+            return message
+
+        try:
+            yield receive_within_quota if _is_upload(request) and not visitor.is_host else receive
+        finally:
+            self._uploads.give_back(visitor.id, held)
+
+    def _over_tls(self, request: HTTPConnection) -> bool:
+        """uvicorn believes only a proxy on loopback, which one outside a container is not.
+
+        Anyone may be believed here: a false claim only costs its sender their own cookie.
+        """
+        forwarded = request.headers.get("x-forwarded-proto", "").partition(",")[0].strip().lower()
+        at_public_url = request.headers.get("host", "").lower() == self._public.netloc.lower()
+        scheme = forwarded or (self._public.scheme if at_public_url else "")
+        return "https" in (scheme, request.scope["scheme"])
 
     def _is_pass(self, digest: str) -> bool:
         return secrets.compare_digest(digest.encode(), self._pass.encode())
@@ -118,7 +156,7 @@ class Guard:
         query = urlencode([item for item in request.query_params.multi_items() if item[0] != "key"])
         path = "/" + request.scope["path"].lstrip("/\\")
         response = RedirectResponse(f"{path}?{query}" if query else path, 303)
-        secure = request.scope["scheme"] == "https"
+        secure = self._over_tls(request)
         response.set_cookie(HOST_COOKIE, self._pass, COOKIE_SECONDS, httponly=True, secure=secure)
         return response
 
@@ -152,20 +190,21 @@ class Guard:
         path = request.scope["path"]
         if visitor.is_host or path.startswith("/static/") or path == "/healthz":
             return
-        # Streams have limits of their own.
-        alone = (
-            not visitor.returning or path.endswith("/events") or self._each_guest.take(visitor.id)
-        )
+        alone = not visitor.returning or self._each_guest.take(visitor.id)
         if not (alone and self._all_guests.take()):
             raise BusyError("Too many requests. Wait a few seconds.")
 
 
+def _is_upload(request: HTTPConnection) -> bool:
+    return request.headers.get("content-type", "").lower().startswith("multipart/")
+
+
 def _body_limit(request: HTTPConnection, visitor: Visitor) -> int:
     """FastAPI reads a body before it checks who sent it, so the limit has to come first."""
-    if not request.headers.get("content-type", "").lower().startswith("multipart/"):
+    if not _is_upload(request):
         return JSON_BYTES if visitor.is_host else GUEST_JSON_BYTES
     if not visitor.is_host:
-        return GUEST_PICTURE_BYTES
+        return large_photos.MAX_BYTES
     return (
         limits.MAX_TOTAL_BYTES
         if request.scope["path"].startswith("/api/imports/")

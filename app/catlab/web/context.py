@@ -47,19 +47,8 @@ async def _own_run(run_id: str, lab: TheLab, visitor: Asker) -> Run:
     return await lab.runs.get(run_id, visitor.id)
 
 
+# A guest holds a run only while they may see all of it: `Rooms` ends a branch when that changes.
 OwnRun = Annotated[Run, Depends(_own_run)]
-
-
-async def open_to(visitor: Asker, run: OwnRun) -> Run:
-    """A guest may train on the class's own dataset, but exact weights would reveal its pictures."""
-    if not (visitor.is_host or run.dataset.built_in):
-        raise ForbiddenError(
-            "This run uses the teacher’s own pictures, so only its curve is shown."
-        )
-    return run
-
-
-OpenRun = Annotated[Run, Depends(open_to)]
 
 
 class WrongCodes:

@@ -9,9 +9,10 @@ from fastapi.sse import EventSourceResponse
 from catlab.errors import BusyError
 from catlab.live.broadcast import Feed
 from catlab.live.run import Run
+from catlab.web.access import Visitor
 
-ROOM_VIEWERS = 5000
-GUEST_RUN_VIEWERS = 4
+MAX_VIEWERS = 5000
+GUEST_VIEWERS = 8  # of one feed: a few tabs, and connections that poor Wi-Fi left hanging
 
 EVENTS: dict[int | str, dict[str, Any]] = {
     200: {
@@ -21,19 +22,24 @@ EVENTS: dict[int | str, dict[str, Any]] = {
 }
 
 
-def stream(feed: Feed, run: Run, most: int | None) -> Response:
-    """`most` bounds this feed's viewers; the host is never turned away."""
-    if most is not None and feed.viewers >= most:
+def stream(feed: Feed, run: Run, visitor: Visitor) -> Response:
+    """The host is never turned away."""
+    full = feed.viewers >= MAX_VIEWERS or feed.viewers_by_visitor[visitor.id] >= GUEST_VIEWERS
+    if full and not visitor.is_host:
         raise BusyError("Too many viewers are connected. Try again in a minute.")
 
     async def events() -> AsyncIterator[bytes]:
         feed.viewers += 1
+        feed.viewers_by_visitor[visitor.id] += 1
         try:
             await run.refresh(feed)
             async for news in feed.watch():
                 yield news
         finally:
             feed.viewers -= 1
+            feed.viewers_by_visitor[visitor.id] -= 1
+            if not feed.viewers_by_visitor[visitor.id]:
+                del feed.viewers_by_visitor[visitor.id]
 
     return _ClosingStream(
         events(), headers={"Cache-Control": "no-store", "X-Accel-Buffering": "no"}

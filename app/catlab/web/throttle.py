@@ -1,12 +1,14 @@
-"""Token buckets: a burst is allowed, a sustained rate is not."""
+"""Limits on how often guests ask, and on how much of their uploads is held at once."""
 
 import time
-from collections import OrderedDict
+from collections import Counter, OrderedDict
 
 MAX_KEYS = 20_000
 
 
 class Throttle:
+    """Token buckets: a burst is allowed, a sustained rate is not."""
+
     def __init__(self, burst: float, per_second: float) -> None:
         self._burst = burst
         self._rate = per_second
@@ -28,3 +30,25 @@ class Throttle:
         if len(self._buckets) > MAX_KEYS:
             self._buckets.popitem(last=False)
         return True
+
+
+class Quota:
+    """Bytes that are held until they are given back, bounded for each key and in all."""
+
+    def __init__(self, each: int, total: int) -> None:
+        self._each = each
+        self._free = total
+        self._held: Counter[str] = Counter()
+
+    def take(self, key: str, size: int) -> bool:
+        if size > min(self._free, self._each - self._held[key]):
+            return False
+        self._free -= size
+        self._held[key] += size
+        return True
+
+    def give_back(self, key: str, size: int) -> None:
+        self._free += size
+        self._held[key] -= size
+        if not self._held[key]:
+            del self._held[key]

@@ -5,7 +5,9 @@ from typing_extensions import TypedDict
 
 from catlab.core.examples import Bytes
 from catlab.data.pictures import read_picture
+from catlab.errors import TooLargeError
 from catlab.live.lanes import Allowance
+from catlab.live.large_photos import read_large_photo
 from catlab.live.moment import Moment
 from catlab.live.protocol import encoded
 
@@ -20,12 +22,19 @@ class Verdict(TypedDict):
 
 
 async def uploaded_picture(file: UploadFile, allowance: Allowance) -> Bytes:
-    return await allowance.requests.run(
-        read_picture,
-        file.file,
-        max_bytes=allowance.picture_bytes,
-        max_pixels=allowance.picture_pixels,
-    )
+    """Large photos queue apart, so that those which a browser has shrunk never wait for them."""
+    try:
+        return await allowance.requests.run(
+            read_picture,
+            file.file,
+            max_bytes=allowance.picture_bytes,
+            max_pixels=allowance.picture_pixels,
+        )
+    except TooLargeError:
+        if allowance.large_photos is None:
+            raise
+        lane = allowance.large_photos
+    return await lane.run(read_large_photo, file.file)
 
 
 async def verdict(

@@ -5,7 +5,7 @@ import { Refusal } from "./notice.js";
 const SENT_SIDE = 256;
 const LIGHT_BYTES = 60_000;
 const HOST_BYTES = 50_000_000;
-const GUEST_BYTES = 2_000_000;
+const GUEST_BYTES = 25_000_000;
 
 /**
  * The centred square, upright and on white, at 256 pixels: about 25 kB in place of 3 MB.

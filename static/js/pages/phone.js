@@ -21,8 +21,8 @@ const questionView = new QuestionView(find(".poll"), answer);
 let branch = null;
 /** @type {LightFrame | null} */
 let frame = null;
-/** @type {{chapter: number | null, question: Question | null}} */
-let lesson = { chapter: null, question: null };
+/** @type {{chapter: number | null, question: Question | null, private: boolean}} */
+let lesson = { chapter: null, question: null, private: false };
 let unfollow = () => {};
 
 const paint = onNextPaint(() => {
@@ -53,6 +53,8 @@ function showLesson() {
   if ((reader.getAttribute("src") ?? "about:blank") !== address)
     reader.setAttribute("src", address);
   [reader.hidden, find("#live").hidden, card.hidden] = [!chapter, Boolean(chapter), !question];
+  find("#own").hidden = lesson.private;
+  find("#private").hidden = !lesson.private || Boolean(branch);
   if (!question) return;
   const mine = recall("answer");
   questionView.show(question, mine?.id === question.id ? mine.text : null);
@@ -122,5 +124,5 @@ act(main, {
     notify(t("Your curve is on the class board."));
   },
 });
-mountPhoto(find("#photo"), room);
+mountPhoto(find("#photo"), room, () => lesson.private);
 watch(recall(room));

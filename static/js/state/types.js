@@ -67,7 +67,7 @@
  * @property {Curves} curves
  * @property {number[][]} dots
  * @property {Copies} [copies]
- * @property {string} pictures
+ * @property {string | null} pictures
  */
 
 /**
@@ -96,6 +96,10 @@
  * @property {string} code
  * @property {string} run
  * @property {string[]} classes
+ * @property {string} dataset
+ * @property {boolean} loaded
+ * @property {boolean} private
+ * @property {boolean} shown
  * @property {string} url
  * @property {{url: string, interface: string}[]} addresses
  * @property {number} joined

@@ -83,6 +83,8 @@ export class PhoneCharts {
     this.#tail = [];
     if (last) this.showFrame(last);
 
+    find("[data-weights]", this.root).hidden = !charts.pictures;
+    if (!charts.pictures) return;
     const image = new Image();
     image.src = `data:image/jpeg;base64,${charts.pictures}`;
     await image.decode();

@@ -10,9 +10,10 @@ from pydantic import Field
 from typing_extensions import TypedDict
 
 from catlab.data.importing import Collection
-from catlab.errors import InputError
+from catlab.errors import ConflictError, InputError
 from catlab.live.lanes import HOST
 from catlab.live.poll import QuestionState
+from catlab.live.privacy import private_sources
 from catlab.live.protocol import BoardEntry
 from catlab.live.room import Room
 from catlab.store.datasets import DatasetEntry
@@ -33,6 +34,10 @@ class Showing(Body):
     run: str | None = Field(None, description="Phones follow this run.")
     chapter: int | None = Field(None, ge=1, le=12, description="Phones show this chapter.")
     address: str | None = Field(None, description="One of the room's `addresses`, for the QR code.")
+
+
+class Disclosure(Body):
+    run: str = Field(description="The run that the class follows, so that no other is shown.")
 
 
 class Approval(Body):
@@ -57,6 +62,10 @@ class RoomState(TypedDict):
     code: str
     run: str
     classes: tuple[str, str]
+    dataset: str  # the run's, by name
+    loaded: bool  # the run starts from a model file
+    private: bool  # phones get only the run's curves, scores and dots
+    shown: bool  # something private has been shown to this class
     chapter: int | None
     url: str  # what the QR code holds
     addresses: list[Address]
@@ -83,6 +92,10 @@ def room_state(room: Room, request: Request) -> RoomState:
         "code": room.code,
         "run": room.run.id,
         "classes": room.run.classes,
+        "dataset": room.run.dataset.name,
+        "loaded": room.run.plan.initial is not None,
+        "private": room.private,
+        "shown": bool(room.shown.sources),
         "chapter": room.chapter,
         "url": _join_url(room, choices),
         "addresses": choices,
@@ -117,6 +130,24 @@ async def direct_class(body: Showing, room: TheRoom, request: Request, lab: TheL
     elif body.chapter is not None:
         room.turn_to(room.run, body.chapter)
     await lab.rooms.save(room)
+    return room_state(room, request)
+
+
+@router.put("/{code}/shown")
+async def show_pictures(
+    body: Disclosure, room: TheRoom, request: Request, lab: TheLab
+) -> RoomState:
+    """Let this class see and keep the run's pictures and weights, a loaded model's included."""
+    if body.run != room.run.id:
+        raise ConflictError("The class now follows another run. Look at it before you show it.")
+    await lab.rooms.disclose(room, private_sources(room.run))
+    return room_state(room, request)
+
+
+@router.delete("/{code}/shown")
+async def hide_pictures(room: TheRoom, request: Request, lab: TheLab) -> RoomState:
+    """Make all that was shown private again. Students' branches on it end."""
+    await lab.rooms.conceal(room)
     return room_state(room, request)
 
 
@@ -169,7 +200,7 @@ async def discard_photo(photo_id: str, room: TheRoom, lab: TheLab) -> None:
 
 @router.post("/{code}/dataset", status_code=201)
 async def save_wall(body: Title, room: TheRoom, lab: TheLab) -> DatasetEntry:
-    """Keep the wall as a dataset. A name that is taken gets a number."""
+    """Keep the wall as a dataset, shown to this class only. A name that is taken gets a number."""
     photos, store = room.fitting_wall(), lab.home.datasets
     if {photo.label for photo in photos} != {0, 1}:
         raise InputError("To train on the wall, it needs photos of both classes.")
@@ -184,7 +215,9 @@ async def save_wall(body: Title, room: TheRoom, lab: TheLab) -> DatasetEntry:
     def save() -> DatasetEntry:
         return store.add(store.free_name(clean_name(body.name)), wall.to_dataset())
 
-    return await lab.runs.host.requests.run(save)
+    entry = await lab.runs.host.requests.run(save)
+    await lab.rooms.disclose(room, {entry.id})
+    return entry
 
 
 @router.get("/{code}/board")

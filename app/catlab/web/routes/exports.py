@@ -13,7 +13,7 @@ from catlab.live.run import Run
 from catlab.store import exports
 from catlab.store.database import storage_errors
 from catlab.store.model_file import encode_model
-from catlab.web.context import HOST_ONLY, OpenRun, TheLab
+from catlab.web.context import HOST_ONLY, OwnRun, TheLab
 from catlab.web.responses import sends
 
 router = APIRouter(prefix="/api/runs/{run_id}", tags=["downloads"])
@@ -31,28 +31,28 @@ async def _classifier(run: Run, step: int | None) -> tuple[int, Classifier]:
 
 
 @router.get("/model.npz", **sends("application/octet-stream"))
-async def download_model(run: OpenRun, step: int | None = None) -> Response:
+async def download_model(run: OwnRun, step: int | None = None) -> Response:
     step, classifier = await _classifier(run, step)
     headers = _attachment(run, step, ".npz")
     return Response(encode_model(classifier), 200, headers, "application/octet-stream")
 
 
 @router.get("/weights.png", **sends("image/png"))
-async def download_weights(run: OpenRun, step: int | None = None) -> Response:
+async def download_weights(run: OwnRun, step: int | None = None) -> Response:
     step, classifier = await _classifier(run, step)
     picture = await run.allowance.requests.run(exports.weights_png, classifier)
     return Response(picture, 200, _attachment(run, step, ".png"), "image/png")
 
 
 @router.get("/history.csv", **sends("text/csv"))
-async def download_history(run: OpenRun) -> Response:
+async def download_history(run: OwnRun) -> Response:
     record, with_test = run.history.record.copy(), len(run.history.descent.test) > 0
     table = await run.allowance.requests.run(exports.history_csv, record, with_test)
     return Response(table, 200, _attachment(run, record.reached, ".csv"), "text/csv")
 
 
 @router.get("/script.zip", dependencies=HOST_ONLY, **sends("application/zip"))
-async def download_script(run: OpenRun, lab: TheLab, step: int | None = None) -> Response:
+async def download_script(run: OwnRun, lab: TheLab, step: int | None = None) -> Response:
     """A NumPy script with the training pictures and the model."""
     last, classifier = await _classifier(run, step)
 

@@ -18,7 +18,7 @@ from catlab.live import race
 from catlab.live.moment import Moment, series
 from catlab.live.protocol import Card, Series, Typed, encoded, typed
 from catlab.live.run import Run
-from catlab.web.context import Body, OpenRun
+from catlab.web.context import Body, OwnRun
 from catlab.web.responses import Pixels, decoded, picture_response, sends
 
 router = APIRouter(prefix="/api/runs/{run_id}", tags=["looking inside"])
@@ -125,13 +125,13 @@ def _features(row: int, column: int) -> slice:
 
 
 @router.get("/pictures/{picture}.png", **sends("image/png"))
-async def get_thumbnail(picture: int, run: OpenRun) -> Response:
+async def get_thumbnail(picture: int, run: OwnRun) -> Response:
     """Training pictures are numbered from 0, and test pictures after them."""
     return picture_response(run.history.descent.picture(picture))
 
 
 @router.get("/pictures/{picture}")
-async def inspect_picture(picture: int, run: OpenRun, step: int | None = None) -> PictureReport:
+async def inspect_picture(picture: int, run: OwnRun, step: int | None = None) -> PictureReport:
     """x·w → z → ŷ → L → dz for one picture."""
     pixels, moment = run.history.descent.picture(picture), await run.moment_at(step)
     descent, view = run.history.descent, await _expanded(run, moment)
@@ -150,7 +150,7 @@ async def inspect_picture(picture: int, run: OpenRun, step: int | None = None) -
 
 @router.get("/pixels/{row}/{column}")
 async def inspect_pixel(
-    row: Coordinate, column: Coordinate, run: OpenRun, step: int | None = None
+    row: Coordinate, column: Coordinate, run: OwnRun, step: int | None = None
 ) -> PixelReport:
     """One pixel's three weights, their update, and the pictures that pull on them most."""
     moment, features = await run.moment_at(step), _features(row, column)
@@ -174,7 +174,7 @@ async def inspect_pixel(
 
 
 @router.get("/pixels/{row}/{column}/trail")
-async def pixel_trail(row: Coordinate, column: Coordinate, run: OpenRun) -> list[Series]:
+async def pixel_trail(row: Coordinate, column: Coordinate, run: OwnRun) -> list[Series]:
     """The R, G and B weights of one pixel over the whole run."""
     steps, weights = await run.allowance.requests.run(
         insights.weight_trail, run.history, _features(row, column)
@@ -183,14 +183,14 @@ async def pixel_trail(row: Coordinate, column: Coordinate, run: OpenRun) -> list
 
 
 @router.post("/trail")
-async def picture_trail(body: Picture, run: OpenRun) -> Series:
+async def picture_trail(body: Picture, run: OwnRun) -> Series:
     """ŷ of any picture over the whole run."""
     lane = run.allowance.requests
     return series(*await lane.run(insights.prediction_trail, run.history, decoded(body.pixels)))
 
 
 @router.post("/flip")
-async def flip_verdict(body: Picture, run: OpenRun, step: int | None = None) -> Flip:
+async def flip_verdict(body: Picture, run: OwnRun, step: int | None = None) -> Flip:
     """The smallest change along w that gets a picture the other verdict."""
     moment = await run.moment_at(step)
     flipped = await run.allowance.requests.run(
@@ -201,7 +201,7 @@ async def flip_verdict(body: Picture, run: OpenRun, step: int | None = None) -> 
 
 @router.get("/gallery")
 async def gallery(
-    run: OpenRun,
+    run: OwnRun,
     side: Literal["train", "test"] = "test",
     threshold: Annotated[float, Query(ge=0, le=1)] = 0.5,
     cell: Annotated[int | None, Query(ge=0, le=3, description="2·label + answer")] = None,
@@ -227,7 +227,7 @@ async def gallery(
 
 
 @router.get("/means")
-async def class_means(run: OpenRun) -> Means:
+async def class_means(run: OwnRun) -> Means:
     """Each class's mean picture, and the first step from w = 0, which is made of them."""
     descent = run.history.descent
     means = await run.allowance.requests.run(insights.class_means, descent)
@@ -242,7 +242,7 @@ async def class_means(run: OpenRun) -> Means:
 
 
 @router.get("/bowl")
-async def bowl(run: OpenRun) -> BowlReport:
+async def bowl(run: OwnRun) -> BowlReport:
     """J over the plane that best holds this run's path."""
     if run.history.reached < 2:
         raise ConflictError("Take a few steps first: the slice is laid through the run's path.")
@@ -258,7 +258,7 @@ async def bowl(run: OpenRun) -> BowlReport:
 
 
 @router.get("/card")
-async def card(run: OpenRun) -> Card:
+async def card(run: OwnRun) -> Card:
     """The run in brief, as of its last step, for comparing."""
     moment = await run.moment_at(run.history.reached)
     progress = run.progress(moment.step)
@@ -266,7 +266,7 @@ async def card(run: OpenRun) -> Card:
 
 
 @router.post("/race")
-async def run_race(body: Contestants, run: OpenRun) -> list[Card]:
+async def run_race(body: Contestants, run: OwnRun) -> list[Card]:
     """Several α from this run's start. The default is five, from too slow to far too large."""
     descent = run.history.descent
     alphas = body.alphas or race.usual_alphas(descent)

@@ -15,6 +15,7 @@ from catlab.i18n import LANGUAGES
 from catlab.lesson.checks import make_check
 from catlab.live import race
 from catlab.live.poll import Poll
+from catlab.live.privacy import private_sources
 from catlab.live.protocol import encoded
 from catlab.live.run import Run
 from catlab.web.context import HOST_ONLY, Body, TheLab, TheRoom
@@ -78,6 +79,7 @@ def _about_picture(question: PictureQuestion, run: Run) -> Poll:
         {"right": right, "p": p},
         2,
         _choice_of(2),
+        private_sources(run),  # given pixels too: the lab takes them from the dataset, or from w
     )
 
 
@@ -118,7 +120,10 @@ def _poll(question: Question, run: Run) -> Poll:
 @router.put("")
 async def ask_question(body: Question, room: TheRoom, request: Request, lab: TheLab) -> RoomState:
     """It replaces the last question."""
-    room.poll = await lab.runs.host.requests.run(_poll, body, room.run)
+    poll = await lab.runs.host.requests.run(_poll, body, room.run)
+    if not room.shown.includes(poll.sources):
+        raise ConflictError("These pictures are private. Show them on the Join tab first.")
+    room.poll = poll
     room.announce()
     return room_state(room, request)
 

@@ -51,9 +51,9 @@ def _device(room: Room, visitor: Visitor) -> str:
 
 @router.get("/events", response_class=Response, responses=streams.EVENTS)
 async def watch_room(room: TheRoom, visitor: Asker) -> Response:
-    """Light `frame` events, `charts`, `room` (the chapter and the question), and `ended`."""
+    """Light `frame` events, `charts`, `room` (chapter, question, `private`), and `ended`."""
     _admit(room, visitor)
-    return streams.stream(room.feed, room.run, None if visitor.is_host else streams.ROOM_VIEWERS)
+    return streams.stream(room.feed, room.run, visitor)
 
 
 @router.get("/snapshot")
@@ -67,9 +67,10 @@ async def poll_room(room: TheRoom, visitor: Asker) -> Response:
 async def classify_in_class(
     file: UploadFile, room: TheRoom, lab: TheLab, visitor: Asker
 ) -> Verdict:
-    """The class model's verdict. The picture is not kept."""
+    """The class model's verdict, unless the model is private. The picture is not kept."""
     allowance = lab.runs.allowance(visitor.id)
     picture = await uploaded_picture(file, allowance)
+    room.shown.require(room.run, visitor.id)
     return await verdict(picture, room.run.moment, room.run.classes, allowance)
 
 
@@ -81,18 +82,17 @@ async def offer_photo(
     lab: TheLab,
     visitor: Asker,
 ) -> None:
-    """Offer a photo to the wall. It stays in memory, seen by the teacher alone, until approved."""
+    """Offer a photo to the wall. The teacher alone sees it until approved, and then the class."""
     device = _device(room, visitor)
     room.offer(device, await uploaded_picture(file, lab.runs.allowance(device)), label)
 
 
 @router.post("/branches", status_code=201)
 async def branch_off(body: Branch, room: TheRoom, lab: TheLab, visitor: Asker) -> RunInfo:
-    """A run of one's own that leaves the teacher's at `step`, already playing."""
+    """A run of one's own that leaves the teacher's at `step`, already playing. Not if private."""
     step = room.run.step if body.step is None else body.step
-    run = await lab.runs.branch(room.run, visitor.id, step, body.alpha)
+    run = await lab.rooms.branch(room, visitor.id, step, body.alpha)
     run.replan(steps=min(run.allowance.steps, max(run.plan.steps, step + STEPS_AFTER_BRANCH)))
-    room.include(run)
     run.play()
     return run.info()
 

@@ -18,7 +18,7 @@ from catlab.store.datasets import BUILT_IN, DatasetEntry
 from catlab.store.names import clean_name
 from catlab.web import streams
 from catlab.web.access import Visitor
-from catlab.web.context import HOST_ONLY, Asker, Body, OpenRun, OwnRun, TheLab, open_to
+from catlab.web.context import HOST_ONLY, Asker, Body, OwnRun, TheLab
 from catlab.web.uploads import Verdict, uploaded_picture, verdict
 
 router = APIRouter(prefix="/api/runs", tags=["runs"])
@@ -204,8 +204,7 @@ async def delete_run(run_id: str, lab: TheLab, visitor: Asker) -> None:
 @router.get("/{run_id}/events", response_class=Response, responses=streams.EVENTS)
 async def watch_run(run: OwnRun, visitor: Asker, light: bool = False) -> Response:
     """`frame` events. With `light` they lack the arrays, and `charts` events come too."""
-    feed = run.light_feed if light else (await open_to(visitor, run)).full_feed
-    return streams.stream(feed, run, None if visitor.is_host else streams.GUEST_RUN_VIEWERS)
+    return streams.stream(run.light_feed if light else run.full_feed, run, visitor)
 
 
 @router.get("/{run_id}/snapshot")
@@ -215,18 +214,18 @@ async def poll_run(run: OwnRun) -> Response:
 
 
 @router.get("/{run_id}/steps/{step}")
-async def get_step(step: int, run: OpenRun) -> Frame:
+async def get_step(step: int, run: OwnRun) -> Frame:
     """The frame of any step reached."""
     return await run.allowance.requests.run(run.frame, await run.moment_at(step))
 
 
 @router.get("/{run_id}/frame")
-async def get_frame(run: OpenRun) -> Frame:
+async def get_frame(run: OwnRun) -> Frame:
     """The frame of the step on show."""
     return await run.allowance.requests.run(run.frame, run.moment)
 
 
 @router.post("/{run_id}/classify")
-async def classify(file: UploadFile, run: OpenRun, step: int | None = None) -> Verdict:
+async def classify(file: UploadFile, run: OwnRun, step: int | None = None) -> Verdict:
     picture = await uploaded_picture(file, run.allowance)
     return await verdict(picture, await run.moment_at(step), run.classes, run.allowance)

@@ -12,17 +12,21 @@ import { api } from "../../net/api.js";
  * A student's photo: the class model's verdict, and offering it to the wall.
  * @param {HTMLElement} root
  * @param {string} room its path
+ * @param {() => boolean} isPrivate whether the model is; a photo can still be offered then
  */
-export function mountPhoto(root, room) {
+export function mountPhoto(root, room, isPrivate) {
   const offer = find("[data-offer]", root);
   let photo = new FormData();
 
   /** @param {FormData} form */
   async function classify(form) {
-    const { step, z, p, classes, pixels } = await api("POST", `${room}/classify`, form);
-    photo = form;
+    const path = isPrivate() ? "/lesson/picture" : `${room}/classify`;
+    const { step, z, p, classes, pixels } = await api("POST", path, form);
     find("[data-result]", root).hidden = false;
     drawPicture(tile(root, "x"), bytesOf(pixels));
+    photo = form;
+    if (!classes)
+      return show(root, { verdict: t("No verdict: the model is private."), numbers: "" });
     const numbers = t("At step {step}: z = {z}, ŷ = {p}", { step, z: fixed(z, 2), p: fixed(p, 2) });
     show(root, {
       verdict: verdictInWords(p, classNames(classes)),
@@ -32,7 +36,17 @@ export function mountPhoto(root, room) {
 
   onPicture(root, async (file) => {
     dismiss(); // the last photo's notice would cover this one's buttons
-    await classify(await pictureForm(file, false));
+    const reading = find("[data-reading]", root);
+    reading.hidden = false;
+    try {
+      await classify(await pictureForm(file, false));
+    } finally {
+      reading.hidden = true;
+    }
+    // From here on the 64×64 pixels stand for a photo that may be megabytes.
+    /** @type {Blob | null} */
+    const small = await new Promise((resolve) => tile(root, "x").toBlob(resolve));
+    if (small) photo.set("file", small, "picture");
     offer.hidden = false;
     offer.scrollIntoView({ block: "nearest" });
   });

@@ -6,6 +6,7 @@ import { api, ignoreRefusal } from "../../net/api.js";
 import { leadClass, openClass } from "../../net/lead.js";
 import { mountAsking } from "./asking.js";
 import { mountBoard } from "./board.js";
+import { mountPrivacy } from "./privacy.js";
 import { mountWall } from "./wall.js";
 
 /** @import {Room} from "../../state/types.js" */
@@ -24,7 +25,9 @@ const [OPEN_POLL_MS, CLOSED_POLL_MS] = [500, 3000];
  * @param {Desk} desk
  * @returns {(room: Room) => void}
  */
-function mountJoining({ root, send }) {
+function mountJoining(desk) {
+  const { root, send } = desk;
+  const showPrivacy = mountPrivacy(desk);
   const [qr, choice] = [
     find("img", root, HTMLImageElement),
     find("select", root, HTMLSelectElement),
@@ -32,6 +35,7 @@ function mountJoining({ root, send }) {
   choice.addEventListener("change", () => send("PATCH", "", { address: choice.value }));
   let shown = "";
   return (room) => {
+    showPrivacy(room);
     const { origin, host, protocol } = new URL(room.url);
     const address = `${protocol === "https:" ? origin : host}/join`;
     show(root, { address, code: room.code, joined: String(room.joined) });
@@ -100,6 +104,7 @@ export function mountClass(session, focus, onClose) {
     refresh();
   });
   select("join");
+  addEventListener("pageshow", refresh); // Back restores the page as it was
 
   button.addEventListener("click", async () => {
     if (!(await openClass())) {
