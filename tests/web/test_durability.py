@@ -1,4 +1,4 @@
-"""Kills and full disks. CATLAB_KILLS=50 makes the first test thorough."""
+"""Kills, restarts, damage and full disks. CATLAB_KILLS=50 makes the first test thorough."""
 
 import os
 import random
@@ -131,3 +131,90 @@ def test_two_servers_that_move_one_run_keep_both_versions(tmp_path):
     assert {(f["alpha"], f["J"], f["b"]) for f in kept} == {
         (f["alpha"], f["J"], f["b"]) for f in frames
     }
+
+
+def test_two_servers_changes_to_one_run_add_up(tmp_path):
+    with Server(tmp_path) as first, Server(tmp_path) as second:
+        run = play_through(first.host, new_run(first.host, steps=5))
+        ok(first.host.patch(path := f"/api/runs/{run['id']}", json={"name": "old", "steps": 9}))
+        ok(second.host.get(path))
+
+        def kept():
+            return [(each["name"], each["reached"]) for each in ok(first.host.get("/api/runs"))]
+
+        ok(first.host.patch(path, json={"name": "renamed"}))
+        control(second.host, run, "step")
+        assert kept() == [("renamed", 6)]
+        control(first.host, run, "seek", step=2)
+        ok(second.host.patch(path, json={"name": "old"}))
+        assert kept() == [("old", 6)]
+        ok(first.host.delete(path))
+        control(second.host, run, "back")
+        assert kept() == []
+
+
+def test_names_loaded_models_and_the_step_on_show_outlast_a_kill(tmp_path):
+    with Server(tmp_path) as server:
+        host = server.host
+        new_run(host)  # nothing was put into this one
+        named, rewound = new_run(host), play_through(host, new_run(host, steps=100))
+        ok(host.patch(f"/api/runs/{named['id']}", json={"name": "for Monday"}))
+        control(host, rewound, "seek", step=77)
+        model = host.get(f"/api/runs/{rewound['id']}/model.npz").content
+        loaded = ok(host.post("/api/runs/from-model", files={"file": model}))
+        paths = [f"/api/runs/{run['id']}" for run in (loaded, rewound, named)]
+        before = [ok(host.get(f"{path}/frame"))["w"] for path in paths]
+        server.restart(signal.SIGKILL)
+        assert len(ok(server.host.get("/api/runs"))) == 3
+        after = [ok(server.host.get(path)) for path in paths]
+        assert [(run["name"], run["step"]) for run in after] == [
+            ("", 0),
+            ("", 77),
+            ("for Monday", 0),
+        ]
+        assert [ok(server.host.get(f"{path}/frame"))["w"] for path in paths] == before
+
+
+@pytest.mark.parametrize(
+    ("cell", "notice", "names"),
+    [
+        ("arrays FROM run_parts", "The run “shown” was damaged", ["other"]),
+        ("state FROM rooms", "The saved state of class", ["other", "shown"]),
+    ],
+)
+def test_a_class_outlasts_a_flipped_bit_and_the_host_is_told(tmp_path, cell, notice, names):
+    path = tmp_path / "catlab.sqlite"
+    with Server(tmp_path, "--share") as server:
+        shown, other = new_run(server.host), new_run(server.host, start="random")
+        ok(server.host.patch(f"/api/runs/{shown['id']}", json={"name": "shown"}))
+        code = ok(server.host.post("/api/rooms", json={"run": shown["id"]}))["code"]
+        ok(server.host.patch(f"/api/runs/{other['id']}", json={"name": "other"}))
+    with closing(sqlite3.connect(path)) as db:
+        db.text_factory = bytes
+        (stored,) = db.execute(f"SELECT {cell} ORDER BY rowid").fetchone()
+    content = bytearray(path.read_bytes())
+    content[content.index(stored[:150]) + 140] ^= 1
+    path.write_bytes(content)
+    with Server(tmp_path, "--share") as server:
+        assert notice not in server.guest().get("/").text
+        assert [notice in server.host.get("/").text for _ in range(2)] == [True, False]
+        assert [room["code"] for room in ok(server.host.get("/api/rooms"))] == [code]
+        assert [run["name"] for run in ok(server.host.get("/api/runs"))] == names
+
+
+def test_a_class_ends_on_a_full_disk_and_is_erased_later(tmp_path):
+    resource = pytest.importorskip("resource")
+    if not hasattr(resource, "prlimit"):
+        pytest.skip("limiting another process's files needs Linux")
+    path = tmp_path / "catlab.sqlite"
+    with Server(tmp_path, "--share") as server:
+        code = ok(server.host.post("/api/rooms", json={"run": new_run(server.host)["id"]}))["code"]
+        resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (0, -1))
+        ok(server.host.delete(f"/api/rooms/{code}"))
+        assert ok(server.host.get("/api/rooms")) == []
+        assert "could not be erased" in server.host.get("/").text
+        assert code.encode() in path.read_bytes()
+        server.restart(signal.SIGKILL)
+        assert ok(server.host.get("/api/rooms")) == []
+        wait_for(lambda: not list(tmp_path.glob("ended-*")))
+        assert code.encode() not in path.read_bytes()

@@ -5,6 +5,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from catlab.core.classifier import Classifier
+from catlab.store.model_file import encode_model
 from tests.support import control, events, floats, new_run, ok, picture_file, play_through
 
 
@@ -198,3 +200,31 @@ def test_a_race_gives_what_each_alpha_gives_alone(host):
     for card in cards[::2]:
         alone = play_through(host, new_run(host, steps=100, alpha=card["frame"]["alpha"]))
         assert card["frame"]["J"] == frame_at(host, alone, 100)["J"]
+
+
+def load_model(host, classes):
+    """It says classes[1] of an orange picture, and classes[0] of a blue one."""
+    w = np.tile([1e-3, 0, -1e-3], 4096)[:, None]
+    model = encode_model(Classifier(w, 0.25, classes))
+    return ok(host.post("/api/runs/from-model", files={"file": model}))
+
+
+def verdict_on_orange(host, run):
+    return ok(host.post(f"/api/runs/{run['id']}/classify", files={"file": picture_file()}))
+
+
+def test_a_model_with_its_classes_the_other_way_round_keeps_its_meaning(host):
+    straight, turned = (load_model(host, c) for c in [("non-cat", "cat"), ("Cat", "non-cat")])
+    assert turned["classes"] == ["non-cat", "cat"]
+    said, opposite = verdict_on_orange(host, straight), verdict_on_orange(host, turned)
+    assert (said["label"], opposite["label"]) == ("cat", "non-cat")
+    assert opposite["z"] == pytest.approx(-said["z"])
+    assert control(host, turned, "step")["classes"] == ["non-cat", "cat"]
+
+
+def test_a_model_of_other_classes_judges_but_does_not_train(host):
+    run = load_model(host, ("plum", "orange"))
+    for action in ("play", "step", "toggle"):
+        refusal = host.post(f"/api/runs/{run['id']}/control", json={"action": action})
+        assert (refusal.status_code, "“orange” from “plum”" in refusal.text) == (409, True)
+    assert verdict_on_orange(host, run)["label"] == "orange"

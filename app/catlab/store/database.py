@@ -25,6 +25,8 @@ def _damaged(home: Path, cause: object) -> StorageError:
 def storage_errors(place: Path) -> Iterator[None]:
     try:
         yield
+    except UnicodeDecodeError as error:  # SQLite quoted a damaged name from its schema
+        raise _damaged(place, "malformed database schema") from error
     except (OSError, sqlite3.Error) as error:
         code = getattr(error, "sqlite_errorcode", 0) & 0xFF  # without its extended part
         # A plain error from catlab's own SQL means that a table or a column is missing.
@@ -65,6 +67,7 @@ class Database:
         self._connection.text_factory = lambda text: text.decode(errors="replace")
         with self.transaction() as db:
             found = self._format(db)
+            db.execute("SELECT count(*) FROM sqlite_master").fetchall()  # reads the whole schema
             db.execute("PRAGMA foreign_keys = ON")
             db.execute("PRAGMA secure_delete = ON")  # a deleted photo leaves no bytes behind
         if found < FORMAT:
