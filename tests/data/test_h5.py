@@ -27,10 +27,10 @@ def pictures(*numbers):
     return np.array([np.full((64, 64, 3), number, np.uint8) for number in numbers])
 
 
-def write_pair(folder):
+def write_pair(folder, **options):
     folder.mkdir(parents=True, exist_ok=True)
     for name, side, numbers in ((TRAIN, "train", (5, 2, 8, 1)), (TEST, "test", (7, 4))):
-        with h5py.File(folder / name, "w") as file:
+        with h5py.File(folder / name, "w", **options) as file:
             file.create_dataset(f"{side}_set_x", data=pictures(*numbers), compression="gzip")
             file[f"{side}_set_y"] = np.array([numbers]) % 2
             file["list_classes"] = np.array([b"non-cat", b"cat"])
@@ -88,6 +88,45 @@ def test_illustrations_beside_the_pair_are_listed(pair):
         6,
         ["figure.png"],
     )
+
+
+def test_the_files_own_labels_decide_y(pair):
+    for name in (TRAIN, TEST):
+        with h5py.File(pair / name, "a") as file:
+            file["list_classes"][:] = [b"cat", b"dog"]
+    dataset = read_collection(pair, quiet).to_dataset()
+    assert (dataset.classes, dataset.train.labels.tolist()) == (("cat", "dog"), [1, 0, 0, 1])
+
+
+def test_a_user_block_is_passed_over(tmp_path):
+    pair = write_pair(tmp_path / "pair", userblock_size=1024)
+    with (pair / TRAIN).open("r+b") as file:
+        file.write(b"<about>Our photos</about>")
+    for path in (pair, pair / TRAIN, zipped(pair)):
+        assert read_collection(path, quiet).pixels[:, 0].tolist() == [5, 2, 8, 1, 7, 4]
+
+
+@pytest.mark.parametrize(
+    "names", [["trained_model_latest.h5"], ["model_train.h5", "model_test.h5"]]
+)
+def test_saved_models_beside_class_folders_are_ignored(tmp_path, names):
+    for label in ("cat", "dog"):
+        (tmp_path / label).mkdir()
+        Image.new("RGB", (8, 8)).save(tmp_path / label / "1.png")
+    for name in names:
+        h5py.File(tmp_path / name, "w").close()
+    collection = read_collection(tmp_path, quiet)
+    assert (collection.classes, collection.skipped) == (("cat", "dog"), ())
+
+
+@pytest.mark.parametrize("error", [MemoryError(), OSError("memory allocation failed for chunk")])
+def test_running_out_of_memory_is_not_damage(pair, monkeypatch, error):
+    def fail(*_):
+        raise error
+
+    monkeypatch.setattr(h5py.Dataset, "__getitem__", fail)
+    with pytest.raises(TooLargeError, match="memory"):
+        read_collection(pair, quiet)
 
 
 def test_unnamed_classes_keep_their_y(pair):

@@ -109,6 +109,21 @@ def test_a_messy_set_gives_the_same_as_a_clean_one(read, form, tmp_path_factory)
     assert train[1] == [number < 100 for number in train[0]]
 
 
+def test_a_teachable_machine_project(tmp_path):
+    files = pets("{label}-!-{i}.jpg", ("Class 1", "Class 2")) | {"manifest.json": b"{}"}
+    path = as_zip(tmp_path, files).rename(tmp_path / "project.tm")
+    for found in (read_collection(path, quiet), read_files([("project.tm", path)], quiet)):
+        assert (found.classes, len(found), found.skipped) == (("Class 1", "Class 2"), 20, ())
+
+
+@pytest.mark.parametrize(
+    "pair", ["0 1", "No Yes", "negative positive", "FALSE TRUE", "нет да", "ложь истина"]
+)
+def test_of_two_answers_the_affirmative_is_y_1(tmp_path, pair):
+    found = read_collection(as_folder(tmp_path, pets(labels=pair.split())), quiet)
+    assert found.to_dataset().classes == tuple(pair.split())
+
+
 def test_given_sides_are_kept(read):
     collection = read(pets("Train/{label}/{i}.png") | {"TEST/dog/1.png": picture(7)})
     assert summary(collection)[1][1] == ([7], [0])

@@ -1,5 +1,6 @@
 """The course's pair of .h5 files: `train_set_x` and `_y`, the same for test, `list_classes`."""
 
+import errno
 import math
 import re
 import tempfile
@@ -17,9 +18,9 @@ from catlab.core.examples import N_X, PICTURE_SHAPE
 from catlab.data import limits
 from catlab.data.collection import Collection, numbered
 from catlab.data.h5_strings import read_strings
-from catlab.data.kinds import H5_SIGNATURE, refuse_stand_in
+from catlab.data.kinds import refuse_stand_in
 from catlab.data.layouts import one_class
-from catlab.data.names import fold, listed, tidy
+from catlab.data.names import fold, listed, tidy, words
 from catlab.data.sources import Entry, Progress, in_file
 from catlab.errors import CatlabError, InputError, StorageError, TooLargeError
 
@@ -27,6 +28,10 @@ SIDES = ("train", "test")
 MAX_CANDIDATES = 20
 MAX_CHUNK_BYTES = 64_000_000
 ROWS_AT_ONCE = 1000
+
+
+class OtherContentError(InputError):
+    """A sound HDF5 file that holds something else, such as a saved model."""
 
 
 @dataclass(frozen=True)
@@ -43,7 +48,9 @@ def pair_key(file_name: str) -> str:
 
 
 def names_a_pair(entries: Sequence[Entry]) -> bool:
-    return all(any(side in fold(entry.parts[-1]) for entry in entries) for side in SIDES)
+    names = {fold(entry.parts[-1]) for entry in entries}
+    has_twins = len(set(map(pair_key, names))) < len(names)
+    return has_twins or set(SIDES) <= {word for name in names for word in words(name)}
 
 
 def read_pair(entries: Sequence[Entry], progress: Progress) -> Collection:
@@ -53,7 +60,8 @@ def read_pair(entries: Sequence[Entry], progress: Progress) -> Collection:
         total = len(train.labels) + len(test.labels)
         limits.check_pictures(total)
         classes, labels, positive = _classes(train, test)
-        pixels = np.empty((total, N_X), np.uint8)
+        with _reading(train.name):
+            pixels = np.empty((total, N_X), np.uint8)
         done = 0
         for half in (train, test):
             step = max(ROWS_AT_ONCE, (half.pictures.chunks or (1,))[0])
@@ -86,11 +94,16 @@ def _find_pair(entries: Sequence[Entry], stack: ExitStack, progress: Progress) -
                 found[side].append(half)
         except CatlabError as error:  # a saved model may lie beside a sound pair
             refusals.append(error)
+    refusals.sort(key=lambda error: isinstance(error, OtherContentError))
     for side, halves in found.items():
         if len(halves) > 1:
             raise several([half.name for half in halves])
         if not halves and refusals:
-            raise refusals[0]
+            first = refusals[0]
+            # Beside a sound half, other content is the damaged other half.
+            if isinstance(first, OtherContentError) and any(found.values()):
+                raise InputError(first.template, **first.values)
+            raise first
         if not halves:
             raise InputError(
                 "{name} is half of a pair: the file with {key}, such as {other}, is missing. "
@@ -109,7 +122,22 @@ def _reading(name: str) -> Iterator[None]:
     except CatlabError:
         raise
     except Exception as error:  # h5py reports damage with half a dozen unrelated classes
+        if _is_out_of_memory(error):
+            raise TooLargeError(
+                "There is not enough free memory to read {name}. Close other programs and try "
+                "again.",
+                name=name,
+            ) from error
         raise InputError("The file {name} is damaged or cut short.", name=name) from error
+
+
+def _is_out_of_memory(error: Exception) -> bool:
+    """HDF5 says so only in words."""
+    return (
+        isinstance(error, MemoryError)
+        or getattr(error, "errno", None) == errno.ENOMEM
+        or "memory allocation failed" in str(error)
+    )
 
 
 def _halves(entry: Entry, stack: ExitStack) -> dict[str, _Half]:
@@ -120,16 +148,16 @@ def _halves(entry: Entry, stack: ExitStack) -> dict[str, _Half]:
         limit = f"{limits.MAX_H5_BYTES / 1e6:g}"
         raise TooLargeError("The file {name} is larger than {limit} MB.", name=name, limit=limit)
     head = entry.head()
-    if not head.startswith(H5_SIGNATURE):
-        refuse_stand_in(name, head)
-        raise InputError("{name} is not an HDF5 (.h5) file.", name=name)
     source = entry.path or _unpacked(entry, stack)
     with _reading(name):
+        if not h5py.is_hdf5(source):  # the signature may follow a user block
+            refuse_stand_in(name, head)
+            raise InputError("{name} is not an HDF5 (.h5) file.", name=name)
         file = stack.enter_context(h5py.File(source, "r", locking=False))
         keys = [tidy(str(key)) for key in file]
         sides = [side for side in SIDES if {f"{side}_set_x", f"{side}_set_y"} <= set(keys)]
         if not sides:
-            raise InputError(
+            raise OtherContentError(
                 "{name} has other keys: {keys}. Expected train_set_x and train_set_y, or "
                 "test_set_x and test_set_y.",
                 name=name,
@@ -255,4 +283,4 @@ def _classes(train: _Half, test: _Half) -> tuple[tuple[str, ...], NDArray[np.int
     classes = tuple(names[number] if names else str(number) for number in numbers)
     if len(classes) < 2:
         raise one_class("".join(classes))
-    return classes, labels, "1" if classes == ("0", "1") else None
+    return classes, labels, classes[1] if len(classes) == 2 else None

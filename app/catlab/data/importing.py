@@ -1,4 +1,4 @@
-"""A user's own pictures, from a folder, a zip, the course's .h5 pair or a browser's upload.
+"""A user's own pictures, from a folder, a zip, a .tm project, the course's .h5 pair or an upload.
 
 `progress(done, total)` is called from the calling thread, and cancels the work by raising.
 While files are still being listed, `done` is 0 and `total` may change.
@@ -17,8 +17,10 @@ from catlab.data.collection import Collection
 from catlab.data.dataset import Skipped
 from catlab.data.decoding import decode_all
 from catlab.data.kinds import PICTURE_SUFFIXES, ZIP_SIGNATURES, Kind, kind_of, refuse_stand_in
-from catlab.data.layouts import Place, Side, one_class, read_layout
+from catlab.data.labelling import place_pictures
+from catlab.data.layouts import Place, one_class
 from catlab.data.names import fold, listed, tidy
+from catlab.data.sides import Side
 from catlab.data.sources import (
     Entry,
     Listing,
@@ -92,7 +94,11 @@ def _read_listing(listing: Listing, progress: Progress) -> Collection:
     if arrays and (not pictures or h5.names_a_pair(arrays)):
         unused = InputError("The .h5 pair beside it was read instead.")
         skipped = tuple(Skipped(entry.name, unused) for entry in pictures)
-        return replace(h5.read_pair(arrays, progress), skipped=skipped)
+        try:
+            return replace(h5.read_pair(arrays, progress), skipped=skipped)
+        except h5.OtherContentError:
+            if not pictures and not zips:
+                raise
     if zips and not pictures:
         if len(zips) == 1 and zips[0].path:
             return _read_file(zips[0], [], progress)
@@ -101,9 +107,11 @@ def _read_listing(listing: Listing, progress: Progress) -> Collection:
             names=listed([entry.name for entry in zips]),
         )
     other = InputError("This is not a picture. Use JPEG, PNG, HEIC, WebP, AVIF, GIF, BMP or TIFF.")
-    for entry in (*arrays, *zips, *kinds[Kind.OTHER]):
+    for entry in (*zips, *kinds[Kind.OTHER]):
         listing.skip(entry.parts, other)
-    return _read_pictures(pictures, listing, progress)
+    for entry in kinds[Kind.WORKBOOK]:
+        listing.skip(entry.parts, InputError("If this table holds the labels, save it as CSV."))
+    return _read_pictures(pictures, kinds[Kind.TABLE], listing, progress)
 
 
 def _sort_by_kind(listing: Listing, progress: Progress) -> dict[Kind, list[Entry]]:
@@ -120,11 +128,13 @@ def _sort_by_kind(listing: Listing, progress: Progress) -> dict[Kind, list[Entry
     return kinds
 
 
-def _read_pictures(pictures: list[Entry], listing: Listing, progress: Progress) -> Collection:
+def _read_pictures(
+    pictures: list[Entry], tables: list[Entry], listing: Listing, progress: Progress
+) -> Collection:
     if not pictures:
         raise _explained(InputError("No pictures were found."), listing)
     try:
-        layout = read_layout([entry.parts for entry in pictures])
+        layout = place_pictures([entry.parts for entry in pictures], tables, listing, progress)
     except CatlabError as error:
         raise _explained(error, listing) from None
     placed: list[tuple[Entry, Place]] = []

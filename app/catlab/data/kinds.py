@@ -10,10 +10,12 @@ ZIP_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06")
 
 PICTURE_SUFFIXES = {"jpg", "jpeg", "jpe", "jfif", "png", "gif", "bmp", "tif", "tiff", "webp"}
 PICTURE_SUFFIXES |= {"avif", "heic", "heif", "ppm", "pgm"}
-H5_SUFFIXES = {"h5", "hdf5"}
+H5_SUFFIXES = {"h5", "hdf5", "hdf"}
+TABLE_SUFFIXES = {"csv", "tsv", "txt"}
+WORKBOOK_SUFFIXES = {"xls", "xlsx", "ods", "numbers"}
 # A name without a dot is its own suffix.
-NOTE_SUFFIXES = {"txt", "md", "rst", "rtf", "doc", "docx", "odt", "readme", "license", "licence"}
-NOTE_SUFFIXES |= {"csv", "tsv", "xls", "xlsx", "json", "xml", "yaml", "yml", "ini", "log", "url"}
+NOTE_SUFFIXES = {"md", "rst", "rtf", "doc", "docx", "odt", "readme", "license", "licence"}
+NOTE_SUFFIXES |= {"json", "xml", "yaml", "yml", "ini", "log", "url"}
 NOTE_SUFFIXES |= {"py", "ipynb", "npz", "aae", "xmp"}
 
 
@@ -21,7 +23,9 @@ class Kind(Enum):
     PICTURE = auto()
     H5 = auto()
     ZIP = auto()
-    NOTE = auto()  # a README, a table, code: nobody expects it in the dataset
+    TABLE = auto()
+    WORKBOOK = auto()
+    NOTE = auto()  # a README, settings, code: nobody expects it in the dataset
     OTHER = auto()
 
 
@@ -30,6 +34,10 @@ def kind_of(suffix: str, head: bytes) -> Kind:
         return Kind.PICTURE
     if head.startswith(H5_SIGNATURE):
         return Kind.H5
+    if suffix in TABLE_SUFFIXES:
+        return Kind.TABLE
+    if suffix in WORKBOOK_SUFFIXES:
+        return Kind.WORKBOOK
     if suffix in NOTE_SUFFIXES:
         return Kind.NOTE
     if head.startswith(ZIP_SIGNATURES) or suffix == "zip":

@@ -1,85 +1,58 @@
 """From the paths of pictures to their classes and sides. No file is opened here."""
 
-import re
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
-from enum import Enum
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 
-from catlab.data.names import Parts, fold, listed
+from catlab.data.folders import Folder, class_in_name, find_dataset, numbered_alike
+from catlab.data.names import Parts, fold, listed, opposed
+from catlab.data.sides import Side, side_mentioned, side_named
 from catlab.errors import CatlabError, InputError
 
-
-class Side(Enum):
-    """A given part of a dataset, with the words that its folder goes by."""
-
-    TRAIN = "train|training|обучение|обучающая|тренировка"
-    VALIDATION = "val|valid|validation|dev|eval|валидация"
-    TEST = "test|testing|тест|тестовая|проверка"
-
-
-SIDE_FOLDER = r"(?:[^\W_]+[-_ ])?(?:{})(?:[-_ ]?(?:set|data|dataset|images|выборка))?[-_ ]?\d*"
-SIDE_FOLDERS = {side: re.compile(SIDE_FOLDER.format(side.value)) for side in Side}
-# cat.0.jpg, non-cat_12.png, Dog (3).jpg, dog7.jpg, but not a hash such as e3b0c4.jpg
-CLASS_IN_NAME = re.compile(r"([^\W\d_][^\d.]{0,60}?)(?:[-_. (]+\d|\d+(?:\.|$))")
-CAMERA_WORDS = {"img", "image", "images", "dsc", "dscn", "dscf", "pxl", "photo", "pic", "picture"}
-CAMERA_WORDS |= {"screenshot", "screen", "whatsapp", "download", "фото", "снимок", "изображение"}
-
 NO_CLASS = InputError("It has no class: it is in no class's folder, and its name gives none.")
+STRAY = InputError("Its folder lies beside the dataset, and is not taken for a class.")
 
 
 @dataclass(frozen=True, slots=True)
 class Place:
     label: str
     side: Side | None = None
+    is_from_name: bool = False  # the weakest evidence of a class
 
 
-@dataclass(frozen=True)
-class _Folder:
-    """The pictures at and below one folder."""
-
-    paths: Sequence[Parts]
-    rows: list[int]
-    depth: int = 0
-
-    @property
-    def name(self) -> str:
-        return min(self.paths[row][self.depth - 1] for row in self.rows) if self.depth else ""
-
-    def contents(self) -> tuple[list["_Folder"], list[int]]:
-        """Its subfolders by name, `Cat` and `cat` as one, and the pictures that lie loose."""
-        groups, loose = defaultdict(list), []
-        for row in self.rows:
-            if len(self.paths[row]) > self.depth + 1:
-                groups[fold(self.paths[row][self.depth])].append(row)
-            else:
-                loose.append(row)
-        return [_Folder(self.paths, groups[key], self.depth + 1) for key in sorted(groups)], loose
+Layout = list[Place | CatlabError]  # for each picture, its place or the reason why it has none
 
 
-def read_layout(paths: Sequence[Parts]) -> list[Place | CatlabError]:
-    """For each picture, its class and side, or the reason why it has none.
-
-    Sides are TRAIN and TEST, or None throughout when no test set is given.
-    """
-    top = _unwrap(_Folder(paths, list(range(len(paths)))))
+def read_layout(paths: Sequence[Parts]) -> Layout:
+    """Sides are TRAIN and TEST, or None throughout when no test set is given."""
+    top = find_dataset(Folder(paths, list(range(len(paths)))))
     places = _by_side_folders(top) or _by_class(top)
+    if _count_classes(places) < 2:
+        raise one_class(min((place.label.strip() for place in places.values()), default=top.name))
+    inside = set(top.rows)
+    return settled(
+        [places.get(row, NO_CLASS if row in inside else STRAY) for row in range(len(paths))]
+    )
+
+
+def settled(layout: Layout) -> Layout:
+    """One spelling for each class, and two sides or none."""
+    places = {place for place in layout if isinstance(place, Place)}
     spellings: dict[str, str] = {}
-    for label in sorted({place.label for place in places.values()}):
-        spellings.setdefault(fold(label), label.strip())
-    if len(spellings) < 2:
-        raise one_class(next(iter(spellings.values()), top.name))
+    for label in sorted({place.label.strip() for place in places}):
+        spellings.setdefault(fold(label), label)
 
     # Nothing is tuned here, so validation pictures train, unless they are the only held-out ones.
-    given = {place.side for place in places.values()}
+    given = {place.side for place in places}
     held_out = Side.TEST if Side.TEST in given else Side.VALIDATION
     is_split = Side.TRAIN in given and held_out in given
 
     def final(place: Place) -> Place:
         side = Side.TEST if place.side is held_out else Side.TRAIN
-        return Place(spellings[fold(place.label)], side if is_split else None)
+        return replace(place, label=spellings[fold(place.label)], side=side if is_split else None)
 
-    return [final(places[row]) if row in places else NO_CLASS for row in range(len(paths))]
+    finals = {place: final(place) for place in places}
+    return [finals[place] if isinstance(place, Place) else place for place in layout]
 
 
 def one_class(name: str) -> InputError:
@@ -95,55 +68,26 @@ def one_class(name: str) -> InputError:
     )
 
 
-def _side(folder_name: str) -> Side | None:
-    name = fold(folder_name)
-    return next((side for side, form in SIDE_FOLDERS.items() if form.fullmatch(name)), None)
-
-
-def _class_in_name(path: Parts) -> str | None:
-    match = CLASS_IN_NAME.match(path[-1])
-    if match is None or re.split("[-_ ]", fold(match[1]))[0] in CAMERA_WORDS:
-        return None
-    return match[1]
-
-
-def _by_name(paths: Sequence[Parts], rows: list[int]) -> dict[int, Place]:
-    """Classes from the files' names, if most of the names give one."""
-    places = {row: Place(label) for row in rows if (label := _class_in_name(paths[row]))}
-    return places if 2 * len(places) > len(rows) else {}
-
-
-def _count_classes(places: dict[int, Place]) -> int:
+def _count_classes(places: Mapping[int, Place]) -> int:
     return len({fold(label) for label in {place.label for place in places.values()}})
 
 
-def _unwrap(folder: _Folder) -> _Folder:
-    """Go down through wrapping folders, past a cover picture or two."""
-    while True:
-        inner, loose = folder.contents()
-        if len(inner) != 1 or len(loose) >= len(inner[0].rows):
-            return folder
-        folder = inner[0]
-
-
-def _by_class(folder: _Folder) -> dict[int, Place]:
+def _by_class(folder: Folder) -> dict[int, Place]:
     """A folder per class, or one heap with classes in the names."""
-    inner, loose = folder.contents()
-    named = _by_name(folder.paths, loose)
-    if len(inner) < 2 or (2 * len(named) > len(folder.rows) and _count_classes(named) > 1):
+    named = {row: Place(label, is_from_name=True) for row, label in folder.named.items()}
+    if len(folder.inner) < 2 or (2 * len(named) > len(folder) and _count_classes(named) > 1):
         return named
     places: dict[int, Place] = {}
     divided, plain = [], []
-    for group in inner:
+    for group in folder.inner:
         label = group.name
-        parts, rest = group.contents()
-        sides = [_side(part.name) for part in parts]
-        if rest or None in sides or len(set(sides)) < 2:
+        sides = [side_mentioned(part.name) for part in group.inner]
+        if group.loose or None in sides or len(set(sides)) < 2:
             plain.append(label)
             places |= dict.fromkeys(group.rows, Place(label))
         else:  # cat/train, cat/test
             divided.append(label)
-            for part, side in zip(parts, sides, strict=True):
+            for part, side in zip(group.inner, sides, strict=True):
                 places |= dict.fromkeys(part.rows, Place(label, side))
     if divided and plain:  # more likely a dataset with something beside it than two classes
         raise InputError(
@@ -155,20 +99,67 @@ def _by_class(folder: _Folder) -> dict[int, Place]:
     return places
 
 
-def _by_side_folders(top: _Folder) -> dict[int, Place]:
+def _twins(folders: list[Folder]) -> list[Folder]:
+    """The folders that hold the same classes as the largest one that has any."""
+
+    def classes(folder: Folder) -> set[str]:
+        if not is_hinted and len(folder.subfolders) == len(folder):  # a folder for each picture
+            return set()
+        names = {name for name in folder.subfolders if not side_mentioned(name)}
+        return names | folder.prefixes if is_hinted and len(names) < 2 else names
+
+    is_hinted = any(side_mentioned(folder.name) for folder in folders)
+    holders = [folder for folder in folders if len(classes(folder)) > 1]
+    if not holders or opposed([folder.name for folder in folders]):
+        return []
+    known = classes(max(holders, key=len))
+    twins = [f for f in folders if len(classes(f) & known) >= (1 if side_mentioned(f.name) else 2)]
+    return twins if len(twins) > 1 else []
+
+
+def _sides(folders: list[Folder]) -> dict[Folder, Side | None]:
+    """Which side each folder is: by its name, or by holding the same classes as another."""
+    sides = {folder: side_named(folder.name) for folder in folders}
+    names = {fold(folder.name) for folder in folders}
+    twins = _twins(folders)
+    for folder in folders:
+        if folder in twins or folder.subfolders & names - {fold(folder.name)}:
+            sides[folder] = sides[folder] or side_mentioned(folder.name)
+    unnamed = sorted((folder for folder in twins if not sides[folder]), key=len, reverse=True)
+    given = {sides[folder] for folder in twins} - {None}
+    if not unnamed:
+        return sides
+    if given:
+        is_test = given == {Side.TRAIN} and len(unnamed) == 1
+        return sides | dict.fromkeys(unnamed, Side.TEST if is_test else Side.TRAIN)
+    largest, *rest = unnamed
+    if len(rest) == 1 and 2 * len(rest[0]) <= len(largest) and len(folders) == 2:
+        return sides | {largest: Side.TRAIN, rest[0]: Side.TEST}
+    if numbered_alike(folder.name for folder in twins):
+        return sides | dict.fromkeys(twins, Side.TRAIN)
+    raise InputError(
+        "This can be read in two ways: the classes are {inner}, or they are {outer}. For the "
+        "first, name the outer folders train and test. For the second, move the pictures out of "
+        "the inner folders.",
+        inner=listed([folder.name for folder in largest.core.inner]),
+        outer=listed([folder.name for folder in folders]),
+    )
+
+
+def _by_side_folders(top: Folder) -> dict[int, Place]:
     """Train, validation and test folders; nothing if that is not the layout."""
-    folders: dict[Side | None, list[_Folder]] = defaultdict(list)
-    for folder in top.contents()[0]:
-        folders[_side(folder.name)].append(folder)
+    folders: dict[Side | None, list[Folder]] = defaultdict(list)
+    for folder, found in _sides(top.inner).items():
+        folders[found].append(folder)
     others, training = folders[None], folders[Side.TRAIN]
     held_out = [(side, f) for side in (Side.VALIDATION, Side.TEST) for f in folders[side]]
 
     places: dict[int, Place] = {}
     for folder in training or ([] if others else [folder for _, folder in held_out]):
-        places |= _by_class(_unwrap(folder))
+        places |= _by_class(find_dataset(folder))
     if _count_classes(places) < 2:
         if len(training) == 1 and held_out and not others:
-            name = next((place.label for place in places.values()), _unwrap(training[0]).name)
+            name = next((place.label for place in places.values()), training[0].core.name)
             raise one_class(name)
         if training or not held_out or len(others) < 2:
             return {}  # such as trains against cars
@@ -178,22 +169,23 @@ def _by_side_folders(top: _Folder) -> dict[int, Place]:
     elif not training:
         return places
 
-    places = {row: Place(place.label, Side.TRAIN) for row, place in places.items()}
+    places = {row: Place(p.label, Side.TRAIN, p.is_from_name) for row, p in places.items()}
     known = {fold(place.label): place.label for place in set(places.values())}
     for side, folder in held_out:
         places |= _by_known_class(folder, side, known)
     return places
 
 
-def _by_known_class(folder: _Folder, side: Side, known: dict[str, str]) -> dict[int, Place]:
+def _by_known_class(folder: Folder, side: Side, known: dict[str, str]) -> dict[int, Place]:
     """A held-out folder may have one class only, or no labels at all, as on Kaggle."""
     places = {}
     for row in folder.rows:
         path = folder.paths[row]
-        hints = (*path[folder.depth : -1], _class_in_name(path))
-        if label := next((known[fold(h)] for h in hints if h and fold(h) in known), None):
-            places[row] = Place(label, side)
-    inner = _unwrap(folder).contents()[0]
+        above = [name for name in path[folder.depth : -1] if fold(name) in known]
+        name = above[0] if above else class_in_name(path)
+        if name and fold(name) in known:
+            places[row] = Place(known[fold(name)], side, is_from_name=not above)
+    inner = folder.core.inner
     unknown = [group.name for group in inner if not any(row in places for row in group.rows)]
     if len(inner) > 1 and unknown:
         raise InputError(

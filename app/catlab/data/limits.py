@@ -6,6 +6,8 @@ MAX_PICTURES = 30_000
 MAX_FILES = 150_000  # of any kind: macOS adds a hidden twin to every file in a zip
 MAX_TOTAL_BYTES = 4_000_000_000  # an upload, or a zip once unpacked
 MAX_H5_BYTES = 500_000_000  # one file; MAX_PICTURES pictures take 369 MB
+MAX_TABLE_BYTES = 20_000_000
+MAX_TABLES = 50  # of one extension; more are notes on single pictures, and are not read
 MAX_ZIP_INDEX_BYTES = 32_000_000
 MAX_CLASS_NAME = 255
 
