@@ -93,7 +93,7 @@ LITTER = dict.fromkeys(
         "w/dog/.ipynb_checkpoints/1.png",
     ],
     picture(255),
-) | dict.fromkeys(["README", "w/labels.csv", "w/notes/1.xml", "w/cat/about.TXT"], b"some text")
+) | dict.fromkeys(["README", "w/labels.txt", "w/notes/1.xml", "w/cat/about.TXT"], b"some text")
 
 
 @pytest.mark.parametrize(
@@ -107,6 +107,11 @@ def test_a_messy_set_gives_the_same_as_a_clean_one(read, form, tmp_path_factory)
     assert classes == ("dog", "cat")
     assert sorted(test[1]) == [0, 0, 1, 1]
     assert train[1] == [number < 100 for number in train[0]]
+
+
+def test_a_table_without_labels_is_listed_if_the_names_decide(read):
+    collection = read(pets("{label}.{i}.png") | {"labels.csv": b"file,label"})
+    assert [skipped.file for skipped in collection.skipped] == ["labels.csv"]
 
 
 def test_a_teachable_machine_project(tmp_path):

@@ -40,6 +40,8 @@ def table(head, form, labels=("ripe", "ripe", "green", "green")):
         ("", "{stem}.jpg {label}"),
         ("id\tripeness", "{stem}\t{label}"),
         ("filename, ripe, green", "{stem}.jpg, {hot}, {cold}"),
+        ("filename,ripe,green\n,(0/1),(0/1)", "{stem}.jpg,{hot}E+00,{cold}E+00"),
+        (",ripe,green", "{stem}.jpg,{hot},{cold}"),
         ("image,ripe,green,Unlabeled", "{stem},{hot}.0,{cold}.0,0.0"),
         ("sep=;\nOur fruit, 2026;;\n;;\nNo;Class;File", "{i};{label};C:\\My pics\\{stem}.JPG"),
         (",path,class_id,class_name,camera", '{i},"./x/{stem}.png",{hot},"{label}",{odd}'),

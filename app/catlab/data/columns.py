@@ -16,7 +16,7 @@ OTHER_TITLE = re.compile(
 )
 NO_VALUE = {"", "-", "—", "?", "na", "n/a", "#n/a", "#н/д", "nan", "null", "unlabeled"}
 TICKS = {"1", "true", "yes", "да", "истина", "x", "х", "+", "✓"}
-BLANKS = {"", "0", "-1", "false", "no", "нет", "ложь"}
+MARKS = TICKS | {"", "0", "-1", "false", "no", "нет", "ложь"}
 FRACTION = re.compile(r"-?\d*[.,]\d+(e-?\d+)?")
 
 
@@ -37,12 +37,9 @@ def read_labels(table: Table) -> tuple[list[list[str]], bool] | None:
     ]
     titled = [column for column in columns if _is_titled(LABEL_TITLE, column)]
     exact = [column for column in titled if LABEL_TITLE.fullmatch(fold(column.title))]
-    marks = [c for c in columns if c.title and {*map(fold, set(c.cells))} <= TICKS | BLANKS]
+    marks = [column for column in columns if _is_marks(column)]
     if len(marks) > 1 and not exact and all(column in marks for column in titled):
-        rows = [
-            [column.title for column in marks if fold(column.cells[row]) in TICKS]
-            for row in range(len(table.pictures))
-        ]
+        rows = [_ticked(marks, row) for row in range(len(table.pictures))]
         if 2 * sum(len(labels) == 1 for labels in rows) > len(rows):
             return [[label for label in labels if _value(label)] for labels in rows], True
 
@@ -71,7 +68,19 @@ def same_groups(first: Sequence[str], second: Sequence[str]) -> bool:
 
 
 def _value(cell: str) -> str:
-    return "" if cell.casefold() in NO_VALUE else re.sub(r"^(-?\d+)[.,]0+$", r"\1", cell)
+    return "" if cell.casefold() in NO_VALUE else re.sub(r"^(-?\d+)(?:[.,]0+)?(?:[eE]\+0+)?$", r"\1", cell)
+
+
+def _is_marks(column: Column) -> bool:
+    """Ticks and blanks, but for a slip or two."""
+    slips = sum(cell.casefold() not in MARKS for cell in column.cells)
+    return bool(column.title) and 5 * slips <= len(column.cells)
+
+
+def _ticked(marks: list[Column], row: int) -> list[str]:
+    cells = {column.title: column.cells[row].casefold() for column in marks}
+    is_clear = MARKS.issuperset(cells.values())
+    return [title for title, cell in cells.items() if is_clear and cell in TICKS]
 
 
 def _is_titled(form: re.Pattern[str], column: Column) -> bool:

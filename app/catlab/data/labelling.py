@@ -1,7 +1,7 @@
 """Classes from tables of labels, weighed against what the folders and the files' names say."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -18,6 +18,7 @@ from catlab.errors import CatlabError, InputError
 GUESSES = re.compile("submission|prediction|предсказани")  # such as Kaggle's sample_submission.csv
 UNLISTED = InputError("The table of labels gives it no class.")
 SEVERAL = InputError("The table of labels gives it more than one class.")
+NO_LABELS = InputError("No labels were found in this table.")
 ABSENT = InputError("The table of labels names it, but there is no such picture.")
 
 
@@ -57,6 +58,10 @@ def place_pictures(
     if not labels.places:
         if refusal:
             raise refusal
+        if not in_folders:  # the files' names decide, so say that the tables did not
+            for table in tables:
+                if table.suffix != "txt" and not GUESSES.search(fold(table.name)):
+                    listing.skip(table.parts, NO_LABELS)
         return layout
 
     known = {fold(place.label) for place in placed.values()}
@@ -64,7 +69,7 @@ def place_pictures(
     if placed and placed.keys().isdisjoint(labels.places) and classes <= known:  # test labels
         return settled(
             [
-                labels.places.get(row) or _in_training(place)  # keeps the reason of a stray
+                labels.places.get(row) or _in_training(place)
                 for row, place in enumerate(layout)
             ]
         )
@@ -150,8 +155,8 @@ def _add(labels: _Labels, row: int, place: Place, table: Entry, path: Parts) -> 
 def _folder_sides(paths: Sequence[Parts]) -> list[Side]:
     """For each picture, the side that its nearest folder mentions; else it trains."""
     depth = Folder(paths, list(range(len(paths)))).core.depth
-    sides: dict[Parts, Side] = defaultdict(lambda: Side.TRAIN)
-    for folder in {path[depth:-1] for path in paths}:
+    sides = dict.fromkeys((path[depth:-1] for path in paths), Side.TRAIN)
+    for folder in sides:
         for name in folder:
             sides[folder] = side_mentioned(name) or sides[folder]
     return [sides[path[depth:-1]] for path in paths]

@@ -15,7 +15,8 @@ from catlab.data.sides import side_mentioned
 from catlab.data.sources import Entry
 from catlab.errors import InputError, TooLargeError
 
-ENCODINGS = ["utf_8", "utf_16", "cp1251", "cp1252"]
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1251", "cp1252"]
+WORD = re.compile(rb"[A-Za-z\x80-\xff]+")
 DELIMITERS = ",;\t| "
 SAMPLE = 300  # rows that show the delimiter and the column of names
 
@@ -142,13 +143,12 @@ class _Reading:
         sample = lines[:: len(lines) // SAMPLE + 1]
         rows = [row for line in sample for row in self._cut(line[:10_000]) if len(row) > 1]
         scores = [
-            (sum(map(_has_suffix, names)), sum(map(pictures.knows, names)))
-            for names in map(set, zip_longest(*rows, fillvalue=""))
+            (sum(map(pictures.knows, cells)), sum(map(_has_suffix, cells)), at)
+            for at, cells in enumerate(map(set, zip_longest(*rows, fillvalue="")))
         ]
-        # Of equals the last, since row numbers come first.
-        best = max(((known, files, at) for at, (files, known) in enumerate(scores)), default=None)
-        named = [(known, files, at) for at, (files, known) in enumerate(scores) if files > 1]
-        known, files, self.at = max(named, default=best or (0, 0, 0))
+        # Row numbers may look like names: prefer cells with extensions, then the later column.
+        with_files = [score for score in scores if score[1] > 1]
+        known, files, self.at = max(with_files or scores, default=(0, 0, 0))
         self.strength = (known if files else 0, known if known > 1 else 0, files)
 
     def rows(self) -> list[list[str]]:
@@ -166,7 +166,7 @@ class _Reading:
 
 
 def _text(entry: Entry) -> str:
-    import charset_normalizer
+    import chardet
 
     if entry.size > limits.MAX_TABLE_BYTES:
         limit = f"{limits.MAX_TABLE_BYTES / 1e6:g}"
@@ -175,20 +175,25 @@ def _text(entry: Entry) -> str:
         )
     with entry.open() as stream:
         data = stream.read(limits.MAX_TABLE_BYTES)
-    return str(
-        charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=1).best() or ""
-    )
+    # File names and numbers would drown the few words that show the encoding.
+    telling = b" ".join(dict.fromkeys(word for word in WORD.findall(data) if not word.isascii()))
+    encoding = chardet.detect(telling, include_encodings=ENCODINGS)["encoding"]
+    return data.decode(encoding or "utf-8", "replace").replace("\0", "")
 
 
 def _header(above: list[list[str]], columns: Sequence[Sequence[str]], at: int) -> list[str]:
-    """The nearest row above the pictures that is neither a title nor an absent picture."""
+    """The nearest row above the pictures that is not a title, units or an absent picture."""
     values = [set(column) - {""} for column in columns]
+    headers = []
     for row in reversed(above):
-        is_data = _has_suffix(row[at]) or re.search(r"\d", row[at])
+        is_data = _has_suffix(row[at]) or row[at][-1:].isdigit()
         repeats = all(cell in seen for cell, seen in zip(row[1:], values[1:], strict=False))
-        if any(row[1:]) and not is_data and not (at == 0 and repeats and not _is_numbering(row)):
-            return row
-    return []
+        is_data = is_data or (at == 0 and repeats and not _is_numbering(row))
+        titles = [cell for cell in row if re.match(r"[^(\[]", cell) and cell != "-"]
+        if not is_data and any(row[1:]) and len(set(titles)) > (1 if row[at] else 0):
+            headers.append(row)
+    # pandas leaves the title of its index empty, but so does a row of units.
+    return next((row for row in headers if row[at]), headers[0] if headers else [])
 
 
 def _is_numbering(row: list[str]) -> bool:
