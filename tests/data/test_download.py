@@ -80,9 +80,7 @@ def fetch(*urls, progress=lambda done: None):
 @pytest.mark.skipif(sys.platform != "linux", reason="SSL_CERT_FILE is the system's store on Linux")
 def test_a_certificate_is_trusted_once_the_system_has_it(serve, monkeypatch, certificate):
     url = f"{serve(certificate)}/file"
-    with pytest.raises(
-        DownloadError, match=r"not trust the certificate .*self.signed"
-    ):
+    with pytest.raises(DownloadError, match=r"not trust the certificate .*self.signed"):
         fetch(url)
     monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
     assert fetch(url) == FILE

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from catlab.core.examples import Bytes, Examples
 from catlab.data import limits, split
 from catlab.data.dataset import Dataset, Skipped
-from catlab.data.names import fold, listed, negated, negates, tidy
+from catlab.data.names import fold, listed, negated, opposed, tidy
 from catlab.errors import InputError
 
 
@@ -44,14 +44,12 @@ class Collection:
         )
 
     def default_positive(self) -> str:
-        """The class named cat, or the one that the other negates, else the first by name."""
+        """The class named cat, or the affirmative one of two opposites, else the first by name."""
         if self.positive is not None:
             return self.positive
         by_name = sorted(self.classes, key=fold)
         likely = [name for name in by_name if fold(name) in ("cat", "cats")]
-        if len(by_name) == 2:
-            likely += [name for name, other in (by_name, by_name[::-1]) if negates(other, name)]
-        return (likely or by_name)[0]
+        return likely[0] if likely else opposed(by_name) or by_name[0]
 
     def class_names(self, positive: str | None = None) -> tuple[str, str]:
         """What y = 0 and y = 1 are called unless the user renames them."""

@@ -68,7 +68,11 @@ def same_groups(first: Sequence[str], second: Sequence[str]) -> bool:
 
 
 def _value(cell: str) -> str:
-    return "" if cell.casefold() in NO_VALUE else re.sub(r"^(-?\d+)(?:[.,]0+)?(?:[eE]\+0+)?$", r"\1", cell)
+    return (
+        ""
+        if cell.casefold() in NO_VALUE
+        else re.sub(r"^(-?\d+)(?:[.,]0+)?(?:[eE]\+0+)?$", r"\1", cell)
+    )
 
 
 def _is_marks(column: Column) -> bool:

@@ -157,12 +157,13 @@ def _halves(entry: Entry, stack: ExitStack) -> dict[str, _Half]:
         keys = [tidy(str(key)) for key in file]
         sides = [side for side in SIDES if {f"{side}_set_x", f"{side}_set_y"} <= set(keys)]
         if not sides:
-            raise OtherContentError(
+            other = InputError(
                 "{name} has other keys: {keys}. Expected train_set_x and train_set_y, or "
                 "test_set_x and test_set_y.",
                 name=name,
                 keys=listed(keys) or "—",
             )
+            raise OtherContentError(other.template, **other.values)
         classes = _class_names(name, file) if "list_classes" in keys else ()
         return {side: _half(name, file, side, classes) for side in sides}
 

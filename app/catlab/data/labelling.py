@@ -68,10 +68,7 @@ def place_pictures(
     classes = {fold(place.label) for place in labels.places.values()}
     if placed and placed.keys().isdisjoint(labels.places) and classes <= known:  # test labels
         return settled(
-            [
-                labels.places.get(row) or _in_training(place)
-                for row, place in enumerate(layout)
-            ]
+            [labels.places.get(row) or _in_training(place) for row, place in enumerate(layout)]
         )
     both = [row for row in labels.places if row in in_folders]
     ours, theirs = [in_folders[row] for row in both], [labels.places[row].label for row in both]
