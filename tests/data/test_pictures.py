@@ -184,9 +184,14 @@ def test_damage_gives_a_picture_or_a_refusal(kind, changes):
     assert result.shape == (64, 64, 3)
 
 
-def test_a_cut_heic_of_tiles_is_refused():
+@pytest.mark.parametrize("states_its_size", [True, False])
+def test_a_cut_heic_of_tiles_is_refused(states_its_size):
     data = encoded(noise(256, 256), "HEIF", tile_size=64)
     assert Image.open(io.BytesIO(data)).info["tiling"]
+    if not states_its_size:
+        whole, at = read_picture(data), data.index(b"mdat")
+        data = data[: at - 4] + bytes(4) + data[at:]
+        assert np.array_equal(read_picture(data), whole)
     for length in (len(data) // 3, len(data) - 100, data.index(b"mdat") + 6):
         with pytest.raises(InputError, match="cut short"):
             read_picture(data[:length])

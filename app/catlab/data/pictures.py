@@ -59,6 +59,7 @@ HDR_WHITE_NITS = 203
 JPEG_END = b"\xff\xd9"
 # Noise with every restart marker, so that a decoder in want of data takes it wherever it stopped.
 JPEG_FILLER = b"".join(bytes([*range(40 + n, 250, 7), 0xFF, 0xD0 + n % 8]) for n in range(16))
+MAX_ITEMS, MAX_EXTENTS = 2000, 32  # looked at in a HEIF's table of locations
 DECODER_BYTES_A_PIXEL = 8
 
 _one_giant_at_a_time = threading.Lock()
@@ -186,11 +187,31 @@ def _boxes_are_whole(data: bytes) -> bool:
         size, kind, long_size = struct.unpack_from(">I4sQ", data, at)
         size = long_size if size == 1 else size
         if size < 8:  # the last box need not state its size
-            return True
+            return kind != b"mdat" or _items_end(data[:at]) <= len(data)
         at += size
         if at > len(data):
             return kind not in (b"meta", b"mdat", b"moov")  # phones append data of their own
     return b"mdat" in data[:at] or b"idat" in data[:at]
+
+
+def _items_end(header: bytes) -> int:
+    """Where the last tile ends, by the table of locations (`iloc`)."""
+    table = io.BytesIO(header.partition(b"iloc")[2])
+
+    def number(size: int) -> int:
+        return int.from_bytes(table.read(size))
+
+    version, end = number(4) >> 24, 0
+    offset_size, length_size = divmod(number(1), 16)
+    base_size, index_size = divmod(number(1), 16)
+    id_size = 4 if version == 2 else 2
+    for _ in range(min(number(id_size), MAX_ITEMS)):
+        table.read(id_size + (4 if version else 2))
+        base = number(base_size)
+        for _ in range(min(number(2), MAX_EXTENTS)):
+            table.read(index_size if version else 0)
+            end = max(end, base + number(offset_size) + number(length_size))
+    return end
 
 
 def _gif_is_whole(data: bytes) -> bool:
