@@ -1,7 +1,9 @@
 import pytest
 
+from tests.data.copied import copies_zip
 from tests.support import (
     Server,
+    catlab,
     control,
     import_zip,
     new_run,
@@ -10,6 +12,7 @@ from tests.support import (
     picture_file,
     play_through,
     read_upload,
+    wait_for,
 )
 
 
@@ -94,3 +97,25 @@ def test_a_built_in_dataset_stays(server):
     path = f"/api/datasets/{ok(server.host.get('/api/datasets'))[0]['id']}"
     assert server.host.delete(path).status_code == 409
     assert server.host.patch(path, json={"name": "mine"}).status_code == 409
+
+
+def test_a_run_and_its_phone_charts_count_the_copies_that_it_uses(server):
+    import_zip(server.host, copies_zip(), "copies")
+    run = new_run(server.host, dataset="copies")
+    assert run["copies"] == {"seen": 3, "disputed": 2}
+    path = f"/api/runs/{run['id']}/snapshot"
+    assert wait_for(lambda: ok(server.host.get(path)).get("charts"))["copies"] == run["copies"]
+    assert new_run(server.host, dataset="copies", pictures=2)["copies"]["seen"] < 3
+
+
+def test_the_lesson_never_passes_the_repeated_classic_photo_off_as_new(tmp_path, shared_data):
+    assert catlab(tmp_path, "fetch", "--from", shared_data / "classic").returncode == 0
+    with Server(tmp_path) as server:
+
+        def figure(name, **given):
+            return ok(server.host.post(f"/api/lesson/figures/{name}", json=given))
+
+        hands = [figure("sorting", deal=deal)["data"]["pictures"] for deal in range(60)]
+        dealt = {picture["number"] - 209 for hand in hands for picture in hand}
+        assert set(range(50)) - dealt == {17}
+        assert "also training pictures: 1 of 50" in figure("report")["working"]
