@@ -73,6 +73,10 @@ SPLIT = "a:train b:train a:test b:test"
         ("a/train_a/*6, b/train_b/*6, a/test_a/*6, b/test_b/*6", SPLIT),
         ("day1/a/*6, day1/b/*6, day2/a/*6, day2/b/*6", "a b a b"),
         ("cat/in/*9, cat/out/*9, non-cat/in/*2, non-cat/out/*2", "cat cat non-cat non-cat"),
+        ("train_a/*6, train_b/*6, test_a/*2, b-test/*2", SPLIT),
+        ("pets/a/*9, pets/b/*9, test_images/*3", "a b -"),
+        ("cat/in/*20, cat/out/*20, dog/in/*5, dog/out/*5", "cat cat dog dog"),
+        ("train_x/a/*6, train_y/b/*6, train_x/b/*6, train_y/a/*6", "a b b a"),
         # Strays
         ("data/a/*6, data/b/*6, docs/shot.jpg", "a b -"),
         ("pets/a/*6, pets/b/*6, whatever/*2, site/img/logo.png", "a b - -"),
@@ -83,6 +87,7 @@ SPLIT = "a:train b:train a:test b:test"
         ("a/*6, b/*6, docs/*3, logo/1.png", "a b - -"),
         ("a/*6, b/*6, backup/a/*6, backup/b/*6", "a b - -"),
         # Not strays
+        ("cat/tabby/*30, cat/black/*30, dog/*5", "cat cat dog"),
         ("cat/*6, non-cat/dogs/*20, non-cat/cars/*20", "cat non-cat non-cat"),
         ("cat/tabby/*6, cat/black/*6, dog/*9", "cat cat dog"),
         ("cat/tabby/*20, cat/black/*20, dog/pug/*4, dog/husky/*4", "cat cat dog dog"),
@@ -110,7 +115,8 @@ def test_layouts(paths, expected):
         ("train/1.jpg, test/1.jpg", "only one class"),
         ("train/cat/1.jpg, train/dog/1.jpg, test/cat/1.jpg, test/dogs/1.jpg", "lack: dogs"),
         ("a/train/*6, a/test/*6, b/*9", "Import “a” alone"),
-        ("cat/in/*6, cat/out/*6, dog/in/*6, dog/out/*6", "are in, out, or they are cat, dog"),
+        ("elk/in/*6, elk/out/*6, fox/in/*6, fox/out/*6", "are in, out, or they are elk, fox"),
+        ("0/x/*6, 0/y/*6, 2/x/*6, 2/y/*6", "are x, y, or they are 0, 2"),
         ("pets/a/*20, pets/b/*20, new/*9", "are new, pets, or they are a, b inside “pets”"),
         ("cat/*20, docs/shot.png", "one class, “cat”"),
     ],

@@ -68,6 +68,8 @@ def same_groups(first: Sequence[str], second: Sequence[str]) -> bool:
 
 
 def _value(cell: str) -> str:
+    if cell.isdecimal():  # in any script
+        return "".join(str(int(digit)) for digit in cell)
     return (
         ""
         if cell.casefold() in NO_VALUE

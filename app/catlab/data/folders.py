@@ -23,6 +23,7 @@ STRAY_FOLDER = re.compile(
     r"|pred(ict|ictions?)?|unlabell?ed|unsorted|notebooks|venv"
     r"|документация|скриншоты|примеры|результаты|графики|отч[её]т"
 )
+PETS = re.compile(r"cats?|dogs?|коты?|кошк[аи]|собак[аи]")
 FEW = 5  # pictures: illustrations rather than a class
 
 
@@ -37,8 +38,10 @@ def class_in_name(path: Parts) -> str | None:
 
 def numbered_alike(names: Iterable[str]) -> bool:
     """Portions of one whole: part1 and part2, set_a and set_b, 2023 and 2024."""
-    stems = {re.sub(r"[\d\W_]+|(?<=[-_ ])\w$", "", fold(name)) for name in names}
-    return len(stems) == 1 and stems.isdisjoint({"class", "класс"})
+    folded = [fold(name) for name in names]
+    stems = {re.sub(r"[\d\W_]+|(?<=[-_ ])\w$", "", name) for name in folded}
+    are_classes = any(re.fullmatch(r"\d{1,3}|(class|класс).*", name) for name in folded)
+    return len(stems) == 1 and not are_classes
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,6 +106,12 @@ def find_dataset(folder: Folder) -> Folder:
         folder = replace(folder, rows=[row for row in folder.rows if row not in strays])
 
 
+def named_as_classes(folders: list[Folder]) -> bool:
+    """Their names settle it, whatever lies inside them."""
+    names = [fold(folder.name) for folder in folders]
+    return bool(opposed(names)) or any(map(PETS.fullmatch, names))
+
+
 def _is_called_data(folder: Folder) -> bool:
     return any(DATA_FOLDER.fullmatch(word) for word in words(folder.name))
 
@@ -113,8 +122,10 @@ def _is_called_stray(folder: Folder) -> bool:
 
 
 def _strays(folders: list[Folder]) -> list[Folder]:
-    if len(folders) < 2 or opposed([folder.name for folder in folders]):
+    if len(folders) < 2:
         return []
+    if named_as_classes(folders):
+        return _beside_classes(folders)
     main, *rest = sorted(folders, key=len, reverse=True)
     if any(side_named(folder.name) or folder.subfolders & main.subfolders for folder in rest):
         return _beside_classes(folders)

@@ -4,9 +4,15 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from catlab.data.folders import Folder, class_in_name, find_dataset, numbered_alike
-from catlab.data.names import Parts, fold, listed, opposed
-from catlab.data.sides import Side, side_mentioned, side_named
+from catlab.data.folders import (
+    Folder,
+    class_in_name,
+    find_dataset,
+    named_as_classes,
+    numbered_alike,
+)
+from catlab.data.names import Parts, fold, listed
+from catlab.data.sides import Side, side_mentioned, side_named, without_side
 from catlab.errors import CatlabError, InputError
 
 NO_CLASS = InputError("It has no class: it is in no class's folder, and its name gives none.")
@@ -26,7 +32,7 @@ Layout = list[Place | CatlabError]  # for each picture, its place or the reason 
 def read_layout(paths: Sequence[Parts]) -> Layout:
     """Sides are TRAIN and TEST, or None throughout when no test set is given."""
     top = find_dataset(Folder(paths, list(range(len(paths)))))
-    places = _by_side_folders(top) or _by_class(top)
+    places = _by_side_and_class(top) or _by_side_folders(top) or _by_class(top)
     if _count_classes(places) < 2:
         raise one_class(min((place.label.strip() for place in places.values()), default=top.name))
     inside = set(top.rows)
@@ -99,18 +105,33 @@ def _by_class(folder: Folder) -> dict[int, Place]:
     return places
 
 
+def _by_side_and_class(top: Folder) -> dict[int, Place]:
+    """train_cat/, train_dog/, test_cat/ and so on; nothing if that is not the layout."""
+    places = {f: Place(without_side(f.name), side_mentioned(f.name)) for f in top.inner}
+    training = {fold(place.label) for place in places.values() if place.side is Side.TRAIN}
+    if "" in training or len(training) < 2 or _twins(top.inner):
+        return {}
+    if not all(place.side and fold(place.label) in training for place in places.values()):
+        return {}
+    return {row: place for folder, place in places.items() for row in folder.rows}
+
+
+def _class_folders(folder: Folder) -> set[str]:
+    return {name for name in folder.subfolders if not side_mentioned(name)}
+
+
 def _twins(folders: list[Folder]) -> list[Folder]:
     """The folders that hold the same classes as the largest one that has any."""
 
     def classes(folder: Folder) -> set[str]:
         if not is_hinted and len(folder.subfolders) == len(folder):  # a folder for each picture
             return set()
-        names = {name for name in folder.subfolders if not side_mentioned(name)}
+        names = _class_folders(folder)
         return names | folder.prefixes if is_hinted and len(names) < 2 else names
 
     is_hinted = any(side_mentioned(folder.name) for folder in folders)
     holders = [folder for folder in folders if len(classes(folder)) > 1]
-    if not holders or opposed([folder.name for folder in folders]):
+    if not holders or (named_as_classes(folders) and not is_hinted):
         return []
     known = classes(max(holders, key=len))
     twins = [f for f in folders if len(classes(f) & known) >= (1 if side_mentioned(f.name) else 2)]
@@ -128,6 +149,10 @@ def _sides(folders: list[Folder]) -> dict[Folder, Side | None]:
     unnamed = sorted((folder for folder in twins if not sides[folder]), key=len, reverse=True)
     given = {sides[folder] for folder in twins} - {None}
     if not unnamed:
+        others = [folder for folder in folders if not sides[folder]]
+        is_alone = len(others) == 1 < len(folders) and Side.TRAIN not in sides.values()
+        if is_alone and len(_class_folders(others[0])) > 1:  # pets/cat, pets/dog and test/
+            sides[others[0]] = Side.TRAIN
         return sides
     if given:
         is_test = given == {Side.TRAIN} and len(unnamed) == 1

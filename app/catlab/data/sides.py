@@ -22,6 +22,11 @@ def side_named(name: str) -> Side | None:
     return next((side for side, form in FORMS.items() if form.fullmatch(name)), None)
 
 
+def without_side(name: str) -> str:
+    """`cats` of `train_cats`."""
+    return " ".join(word for word in re.split("[-_ ]+", name) if not side_named(word))
+
+
 def side_mentioned(name: str) -> Side | None:
     """The one side among a name's words: `validation-fruit`. A hint that needs other evidence."""
     sides = {side_named(word) for word in words(name)} - {None}
