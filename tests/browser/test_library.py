@@ -244,3 +244,20 @@ def test_copies_are_counted_in_the_preview_and_beside_the_score(visit, server):
     page.get_by_text("Save and open in the lab").click()
     expect(shown(ready(page), "test_copies")).to_have_text("also in training: 2")
     expect(shown(page, "honest")).to_contain_text(left)
+
+
+def test_a_table_of_labels_and_a_teachable_machine_project_get_through(visit, server):
+    pictures = [upload(picture_file(seed=i), f"{i}.png") for i in range(5)]
+    table = "file,label\n" + "".join(f"{i}.png,{'cat' if i < 3 else 'owl'}\n" for i in range(5))
+    page = visit(f"{server.url}/datasets")
+    page.set_input_files("[name=files]", [*pictures, upload(table.encode(), "labels.csv")])
+    expect(counts(page)).to_have_text(["Pictures: 3", "Pictures: 2"])
+    page.locator("#preview").get_by_text("Cancel").click()
+
+    with zipfile.ZipFile(project := BytesIO(), "w") as archive:
+        archive.writestr("manifest.json", "{}")
+        for i, name in enumerate(["cat", "cat", "wall"]):
+            archive.writestr(f"{name}-!-{i}.jpg", picture_file(seed=i))
+    page.set_input_files("[name=files]", upload(project.getvalue(), "project.tm"))
+    expect(counts(page)).to_have_text(["Pictures: 2", "Pictures: 1"])
+    expect(page.locator("#preview [name=name]")).to_have_value("project")
