@@ -64,7 +64,7 @@ def test_a_whole_class(visit, tmp_path):
         teacher.reload()
         ready(teacher).click("[data-do=back]")
         for phone in phones:
-            at_step(phone, 99)  # the run reopened at its last step, 100
+            at_step(phone, 98)  # the run reopened where it was left, at step 99
 
         teacher.goto(f"{school}/lesson/5")
         expect(phones[1].frame_locator("iframe").locator("h1")).to_contain_text(re.compile("[а-я]"))
