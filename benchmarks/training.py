@@ -16,9 +16,10 @@ import numpy as np
 import catlab
 from benchmarks.inputs import classic, made_up, stocked_home
 from benchmarks.table import Row, timed
-from catlab.core.descent import Descent
+from catlab.core.history import trained
+from catlab.core.linalg import one_blas_thread
+from catlab.core.models import learner_for
 from catlab.core.problem import Problem
-from catlab.core.products import one_blas_thread
 from catlab.core.recipe import Recipe
 from catlab.live import race
 from tests import support
@@ -80,9 +81,9 @@ def _classic_rows() -> Iterator[Row]:
     assert np.abs(gap).max() < 1e-9, "the two loops must give the same numbers"
     time.sleep(0.5)  # BLAS threads spin for a while after the plain loop
     with one_blas_thread():
-        descent = Descent(Problem(data.train, data.test), Recipe())
-        alphas = race.usual_alphas(descent)
-        racing = timed(lambda: [race.race(descent, alpha, STEPS) for alpha in alphas])
+        learner = learner_for(Problem(data.train, data.test), Recipe())
+        alphas = race.usual_alphas(learner)
+        racing = timed(lambda: [race.race(learner, alpha, STEPS) for alpha in alphas])
 
     with stocked_home() as home:
         command = ("train", "classic", "--alpha", ALPHA, "--json")
@@ -115,8 +116,8 @@ def _step_row(m: int, floor: float) -> Row:
     data = made_up(m, 0)
     steps = max(10, 200_000 // m)
     with one_blas_thread():
-        descent = Descent(Problem(data.train, data.test), Recipe())
-        ours = timed(lambda: race.run_through(descent, 0.001, steps)) / (steps + 1)
+        learner = learner_for(Problem(data.train, data.test), Recipe())
+        ours = timed(lambda: trained(learner, 0.001, steps)) / (steps + 1)
     plain = min(loop_time(data, 10, alpha=0.001, order=order) for order in "CF") / 10
     time.sleep(0.5)
     return Row(f"One step at {m:,} pictures, against the faster layout", ours, plain, floor=floor)

@@ -8,17 +8,15 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any, BinaryIO
 
-import numpy as np
-
-from catlab.core import products
-from catlab.core.classifier import Classifier, Prediction
-from catlab.core.descent import Descent
-from catlab.core.history import History, Record
+from catlab.core import linalg
+from catlab.core.copies import Copies
+from catlab.core.history import History, trained
 from catlab.core.metrics import Score, score
 from catlab.core.model import Array
+from catlab.core.models import learner_for
+from catlab.core.predictor import Prediction, Predictor
 from catlab.core.problem import Problem
 from catlab.core.recipe import DEFAULT_STEPS, MAX_STEPS, Recipe, check_alpha, check_range
-from catlab.data.copies import Copies, count_copies
 from catlab.data.dataset import Dataset
 from catlab.data.importing import Collection, read_collection
 from catlab.data.pictures import read_picture
@@ -48,20 +46,33 @@ def _writing(path: Place) -> Iterator[BinaryIO]:
         ) from error
 
 
-class Model(Classifier):
-    """`w` (12288, 1), `b` and `classes`."""
+@dataclass(frozen=True, eq=False)
+class Model:
+    """A trained model. Its arrays are attributes: one neuron has `w` (12288, 1) and `b`."""
+
+    predictor: Predictor
+
+    @property
+    def classes(self) -> tuple[str, str]:
+        return self.predictor.classes
+
+    def __getattr__(self, name: str) -> Any:
+        if name == "predictor" or name not in (arrays := self.predictor.arrays()):
+            raise AttributeError(f"This model has no {name!r}")
+        return arrays[name] if arrays[name].ndim else arrays[name].item()
 
     def classify(self, picture: Place | bytes) -> Prediction:
         """`z`, `p` and `label` for a picture file, given by its path or its content."""
-        return self.predict(read_picture(picture if isinstance(picture, bytes) else Path(picture)))
+        source = picture if isinstance(picture, bytes) else Path(picture)
+        return self.predictor.predict(read_picture(source))
 
     def save(self, path: Place) -> None:
         with _writing(path) as file:
-            file.write(model_file.encode_model(self))
+            file.write(model_file.encode_model(self.predictor))
 
     def save_weights_picture(self, path: Place) -> None:
         with _writing(path) as file:
-            file.write(exports.weights_png(self))
+            file.write(exports.weights_png(self.predictor))
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,22 +88,20 @@ class Training:
     @property
     def copies(self) -> Copies:
         """Exact copies across the split or the classes, among the pictures that were used."""
-        problem = self._history.descent.problem
-        return count_copies(problem.train, problem.test)
+        return self._history.learner.problem.copies
 
     def save_history(self, path: Place) -> None:
         """A CSV of α, training J and test J at every step."""
         # `train` spares itself the test curve, so go over the same steps again with it.
-        with products.one_blas_thread():
-            history = History(self._history.descent, Record([(0, self.alpha)]))
-            history.extend(self._history.reached)
+        with linalg.one_blas_thread():
+            history = trained(self._history.learner, self.alpha, self._history.reached)
         with _writing(path) as file:
             file.write(exports.history_csv(history.record, self.test.total > 0))
 
     def save_script(self, path: Place) -> None:
         """A zip with a NumPy script that repeats this training and classifies pictures."""
         with _writing(path) as file:
-            exports.write_script(file, self._history, self._history.reached, self.model)
+            exports.write_script(file, self._history, self._history.reached, self.model.predictor)
 
 
 def load_dataset(
@@ -134,30 +143,24 @@ def train(
     if alpha is not None:
         check_alpha(alpha)
     dataset = data if isinstance(data, Dataset) else load_dataset(data)
-    with products.one_blas_thread():
+    with linalg.one_blas_thread():
         started = time.perf_counter()
-        descent = Descent(Problem(dataset.train, dataset.test), recipe)
-        alpha = alpha or descent.default_alpha
-        history = History(descent, Record([(0, alpha)]), with_test=False)
-        stride = max(8, 100_000_000 // descent.m**2)  # a few reports a second
-        while history.reached < steps:
-            history.extend(min(stride, steps - history.reached))
-            if history.record.overflowed:
-                raise InputError(
-                    "The weights overflowed after step {step}: α is too large. "
-                    "Keep it under {safe}.",
-                    step=history.reached,
-                    safe=f"{descent.safe_alpha:.3g}",
-                )
-            progress(history.reached, steps)
-        state = history.state_at(steps)
-        w, b = descent.space.expand(state[None])
-        train_score = score(descent.z(state), descent.train.labels)
-        test_score = score(products.project(descent.test.pixels, w)[0] + b, descent.test.labels)
+        learner = learner_for(Problem(dataset.train, dataset.test), recipe)
+        alpha = alpha or learner.default_alpha
+        history = trained(learner, alpha, steps, with_test=False, progress=progress)
+        if history.record.overflowed:
+            raise InputError(
+                "The weights overflowed after step {step}: α is too large. Keep it under {safe}.",
+                step=history.reached,
+                safe=f"{learner.safe_alpha:.3g}",
+            )
+        view = history.view(steps)
+        predictor = view.predictor(dataset.classes)
+        train_score = score(view.z, learner.train.labels)
+        test_score = score(predictor.z(learner.test.pixels), learner.test.labels)
         seconds = time.perf_counter() - started
-    model = Model(np.ascontiguousarray(w.T), float(b[0]), dataset.classes)
     return Training(
-        model, alpha, history.record.costs[0], train_score, test_score, seconds, history
+        Model(predictor), alpha, history.record.costs[0], train_score, test_score, seconds, history
     )
 
 
@@ -169,4 +172,4 @@ def load_model(path: Place) -> Model:
         raise NotFoundError("{file}: {cause}", file=path, cause=error.strerror) from error
     except CatlabError as error:
         raise InputError("{file}: {cause}", file=path, cause=error) from error
-    return Model(found.w, found.b, found.classes)
+    return Model(found)

@@ -19,11 +19,11 @@ from urllib.parse import quote
 import click
 
 from catlab import api
+from catlab.core.copies import Copies, count_copies
 from catlab.core.examples import Bytes
 from catlab.core.metrics import Score
 from catlab.core.recipe import DEFAULT_STEPS
 from catlab.data.classic import copy_classic, download_classic
-from catlab.data.copies import Copies, count_copies
 from catlab.data.dataset import Dataset
 from catlab.data.pictures import read_picture
 from catlab.data.render import png
@@ -270,7 +270,7 @@ def classify(model_path: Path, files: list[str], as_json: bool, save_input: Path
             continue
         if save_input:
             _save_input(picture, save_input, Path(file).name)
-        found = model.predict(picture)
+        found = model.predictor.predict(picture)
         if as_json:
             click.echo(json.dumps({"file": file, "z": found.z, "p": found.p, "label": found.label}))
         else:

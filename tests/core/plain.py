@@ -3,33 +3,27 @@
 import numpy as np
 from scipy.special import expit, log_expit
 
-from catlab.core import problem
-from catlab.core.descent import Descent
-from catlab.core.history import History, Record
+from catlab.core.history import trained
+from catlab.core.linear import spaces
+from catlab.core.models import learner_for
 from catlab.core.problem import Problem
 from catlab.core.recipe import Recipe
 
 
 def fast(train, test, alpha, steps, *, by_weights=False, initial=None, **options):
     """catlab's history, in the form for few pictures or the one for many."""
-    usual, problem.MAX_PICTURE_SPACE = problem.MAX_PICTURE_SPACE, 0 if by_weights else 10**6
+    usual, spaces.MAX_PICTURE_SPACE = spaces.MAX_PICTURE_SPACE, 0 if by_weights else 10**6
     try:
-        descent = Descent(Problem(train, test), Recipe(**options), initial)
+        learner = learner_for(Problem(train, test), Recipe(**options), initial)
     finally:
-        problem.MAX_PICTURE_SPACE = usual
-    history = History(descent, Record([(0, alpha or descent.default_alpha)]))
-    history.extend(steps)
-    return history
+        spaces.MAX_PICTURE_SPACE = usual
+    return trained(learner, alpha or learner.default_alpha, steps)
 
 
-def view_at(history, step):
-    return history.descent.view(history.state_at(step), step)
-
-
-def plain(descent, alphas, w, b):
+def plain(learner, alphas, w, b):
     """Rows of (J, test J, w, b, dw, db) for steps 0…len(alphas) − 1, on raw pixels."""
-    recipe, y = descent.recipe, descent.train.labels.astype(float)
-    X, test_X = descent.train.pixels / 255, descent.test.pixels / 255
+    recipe, y = learner.recipe, learner.train.labels.astype(float)
+    X, test_X = learner.train.pixels / 255, learner.test.pixels / 255
     mean = X.mean(axis=0) * recipe.center
     X, test_X, b = X - mean, test_X - mean, b + w @ mean
 
@@ -40,8 +34,8 @@ def plain(descent, alphas, w, b):
 
     for step, alpha in enumerate(alphas):
         J = cost(X @ w + b, y) + recipe.l2 / 2 * w @ w
-        test_J = cost(test_X @ w + b, descent.test.labels.astype(float))
-        rows = descent.batch_rows(step)
+        test_J = cost(test_X @ w + b, learner.test.labels.astype(float))
+        rows = learner.batch_rows(step)
         a = expit(X[rows] @ w + b)
         dz = (a - y[rows]) * (a * (1 - a) if recipe.loss == "squared" else 1)
         dw, db = dz @ X[rows] / len(rows) + recipe.l2 * w, dz.mean()

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from catlab.core.curves import thin
 from catlab.core.history import History, Record
-from tests.core.plain import fast, plain, view_at
+from tests.core.plain import fast, plain
 from tests.support import random_examples
 
 TRAIN, TEST = random_examples(0, 30, n=300), random_examples(1, 6, n=300)
@@ -17,10 +17,10 @@ def test_any_step_of_a_chaotic_run_replays_to_the_last_bit(options):
     history = fast(TRAIN, TEST, CHAOTIC, 301, **options)
     history.set_alpha(3.0)
     history.extend(400)
-    reopened = History(fast(TRAIN, TEST, 1, 0, **options).descent, history.record.copy())
+    reopened = History(fast(TRAIN, TEST, 1, 0, **options).learner, history.record.copy())
     for step in (700, 3, 299, 303, 302, 555, 0):
         state = reopened.state_at(step)[None]
-        J = reopened.descent.cost(state, reopened.descent.z(state[0])[None])
+        J = reopened.learner.cost(state, reopened.view(step).z[None])
         assert J.item() == pytest.approx(history.record.costs[0, step], rel=1e-13)
     for going_on in (history, reopened):
         going_on.extend(50)
@@ -39,9 +39,9 @@ def test_alpha_changes_apply_from_their_step_whether_made_or_planned():
     made.set_alpha(0.5)
     made.set_alpha(0.03)
     made.extend(5)
-    planned = History(made.descent, Record([(0, 0.01), (5, 0.03)]))
+    planned = History(made.learner, Record([(0, 0.01), (5, 0.03)]))
     planned.extend(10)
-    expected = [row[0] for row in plain(made.descent, [0.01] * 5 + [0.03] * 6, np.zeros(300), 0)]
+    expected = [row[0] for row in plain(made.learner, [0.01] * 5 + [0.03] * 6, np.zeros(300), 0)]
     assert made.record.alphas == [(0, 0.01), (5, 0.03)]
     assert made.record.costs[0] == pytest.approx(expected)
     assert planned.record.costs[0] == pytest.approx(expected)
@@ -50,7 +50,7 @@ def test_alpha_changes_apply_from_their_step_whether_made_or_planned():
 def test_a_branch_shares_the_past_and_leaves_the_original_alone():
     original = fast(TRAIN, TEST, 0.01, 300)
     before = original.record.costs.copy()
-    branch = History(original.descent, original.record.until(133))
+    branch = History(original.learner, original.record.until(133))
     branch.set_alpha(0.02)
     branch.extend(10)
     assert (original.record.costs == before).all()
@@ -62,7 +62,7 @@ def test_an_overflow_stops_at_the_last_step_that_can_be_shown():
     history = fast(TRAIN, TEST, 10, 5000, l2=1)
     assert history.record.overflowed
     assert 5 < history.reached < 100
-    view = view_at(history, history.reached)
+    view = history.view(history.reached)
     assert np.isfinite(np.float32([*view.w, *view.dw, *history.record.costs.ravel()])).all()
 
 

@@ -4,9 +4,9 @@ from scipy.special import expit
 from sklearn.decomposition import PCA
 from sklearn.metrics import confusion_matrix
 
-from catlab.core import insights
+from catlab.core.linear import insights
 from catlab.core.metrics import confusion
-from tests.core.plain import fast, view_at
+from tests.core.plain import fast
 from tests.support import random_examples
 
 TRAIN, TEST = random_examples(0, 21, n=60), random_examples(1, 6, n=60)
@@ -19,29 +19,29 @@ def history(request):
 
 def test_trails_follow_the_weights_and_the_prediction(history):
     steps, weights = insights.weight_trail(history, slice(6, 9))
-    _, predictions = insights.prediction_trail(history, TEST.pixels[0])
-    views = [view_at(history, step) for step in steps]
+    _, predictions = history.prediction_trail(TEST.pixels[0])
+    views = [history.view(step) for step in steps]
     assert (steps[0], steps[-1]) == (0, 90)
     assert pytest.approx(np.array([view.w[6:9] for view in views])) == weights.T
     assert predictions == pytest.approx([expit(v.w @ TEST.pixels[0] / 255 + v.b) for v in views])
 
 
 def test_the_pulls_add_up_to_the_gradient(history):
-    view = view_at(history, 40)
-    pulls = insights.pulls(history.descent, view.z, 40, slice(3, 6))
+    view = history.view(40)
+    pulls = insights.pulls(history.learner, view.z, 40, slice(3, 6))
     assert pulls.sum(axis=0) == pytest.approx(view.dw[3:6])
 
 
 def test_the_first_step_is_made_of_the_class_means():
     history = fast(TRAIN, TEST, 0.1, 1)
-    mean0, mean1 = insights.class_means(history.descent)
-    assert view_at(history, 1).w == pytest.approx(0.1 * (10 * mean1 - 11 * mean0) / (2 * 21))
+    mean0, mean1 = insights.class_means(history.learner)
+    assert history.view(1).w == pytest.approx(0.1 * (10 * mean1 - 11 * mean0) / (2 * 21))
 
 
 def test_the_bowl_is_J_on_the_principal_plane_of_the_path():
     history = fast(TRAIN, TEST, 0.2, 90, l2=0.05)
     bowl = insights.bowl(history, size=5)
-    path = np.array([[*(view := view_at(history, step)).w, view.b] for step in bowl.steps])
+    path = np.array([[*(view := history.view(step)).w, view.b] for step in bowl.steps])
     plane = PCA(2).fit(path)
     signs = np.sign((plane.transform(path).T * bowl.path).sum(axis=1))
     assert bowl.held == pytest.approx(plane.explained_variance_ratio_.sum())
@@ -53,7 +53,7 @@ def test_the_bowl_is_J_on_the_principal_plane_of_the_path():
 
 
 def test_the_smallest_flip_just_crosses_the_line():
-    view = view_at(fast(TRAIN, TEST, 0.2, 90), 90)
+    view = fast(TRAIN, TEST, 0.2, 90).view(90)
     for picture in TRAIN.pixels[:4]:
         flipped = insights.smallest_flip(view.w, view.b, picture)
         before, after = (view.w @ pixels / 255 + view.b for pixels in (picture, flipped))

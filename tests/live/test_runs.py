@@ -77,7 +77,7 @@ def test_a_deleted_run_leaves_memory_without_the_cycle_collector(runs, run_async
     async def scenario():
         run = await create(runs, HOST)
         await run.step_forward()
-        pictures = weakref.ref(run.history.descent.problem)
+        pictures = weakref.ref(run.history.learner.problem)
         await runs.delete(run.id, HOST)
         del run
         await asyncio.sleep(0.05)  # a worker thread may still hold its last job
@@ -108,9 +108,11 @@ def test_guests_runs_are_bounded_singly_and_in_total(runs, run_async, monkeypatc
     run_async(scenario())
 
 
-def test_guests_hold_only_so_many_different_experiments(runs, run_async):
+def test_guests_hold_only_the_experiments_that_fit_the_budget(runs, run_async):
     async def scenario():
-        for seed in range(limits.GUEST_EXPERIMENTS):
+        plain = (await create(runs, HOST)).history.learner
+        runs.learners.cache.budget = 3.5 * plain.space.nbytes
+        for seed in range(3):
             (await create(runs, f"guest {seed}", start="random", seed=seed)).light_feed.viewers = 1
         with pytest.raises(BusyError):
             await create(runs, "another", start="random", seed=1000)
@@ -120,8 +122,8 @@ def test_guests_hold_only_so_many_different_experiments(runs, run_async):
     run_async(scenario())
 
 
-def test_the_hosts_idle_runs_give_way_when_memory_is_short(runs, run_async, monkeypatch):
-    monkeypatch.setattr(limits, "HOST_BYTES", 1)
+def test_the_hosts_idle_runs_give_way_when_memory_is_short(runs, run_async):
+    runs.learners.cache.budget = 1
 
     async def scenario():
         idle, watched = [await create(runs, HOST, start="random", seed=seed) for seed in (1, 1)]

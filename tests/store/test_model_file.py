@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from catlab.core.classifier import Classifier
+from catlab.core.linear.classifier import Classifier
 from catlab.errors import CatlabError
 from catlab.store.model_file import decode_model, encode_model
 

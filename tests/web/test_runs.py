@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from catlab.core.classifier import Classifier
+from catlab.core.linear.classifier import Classifier
 from catlab.store.model_file import encode_model
 from tests.support import control, events, floats, new_run, ok, picture_file, play_through
 

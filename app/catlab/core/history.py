@@ -1,15 +1,20 @@
 """Everything that a run has been through: J at every step, and the means to return to any."""
 
 from bisect import bisect_right
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from catlab.core.descent import Descent
+from catlab.core import model
+from catlab.core.examples import Bytes
+from catlab.core.learner import Learner, View
 from catlab.core.model import Array
 
 OVERFLOW = 1e30  # past this J, the weights no longer fit the float32 that a frame carries
 CHUNK_VALUES = 15_000  # arrays this small are reused by the allocator and stay in the cache
+REPORT_WORK = 100_000_000  # multiplications between reports of progress: a few a second
+TRAIL_POINTS = 240
 
 
 @dataclass
@@ -44,15 +49,15 @@ class Record:
 
 
 class History:
-    def __init__(self, descent: Descent, record: Record, *, with_test: bool = True) -> None:
-        self.descent = descent
+    def __init__(self, learner: Learner, record: Record, *, with_test: bool = True) -> None:
+        self.learner = learner
         self.record = record
         self._with_test = with_test
-        self._widest_gap = 64 if descent.m <= 1000 else 16
-        self._recent = (0, descent.space.start)  # spares a replay when stepping forward
+        self._widest_gap = 64 if learner.m <= 1000 else 16
+        self._recent = (0, learner.start)  # spares a replay when stepping forward
         self._next: Array | None = None  # the state one step past the end, if known
         if not record.checkpoints:
-            self._next = descent.space.start.copy()
+            self._next = learner.start.copy()
             self.extend(1)
 
     @property
@@ -69,18 +74,18 @@ class History:
 
     def extend(self, count: int) -> None:
         """Take `count` more steps, or fewer if the numbers overflow."""
-        record, descent = self.record, self.descent
+        record, learner = self.record, self.learner
         if self._next is None:
             self._next = self.state_at(self.reached).copy()
-            descent.advance(self._next, self.reached, 1, record.alpha_at(self.reached))
+            learner.advance(self._next, self.reached, 1, record.alpha_at(self.reached))
         first, end = self.reached + 1, self.reached + 1 + count
         costs = [record.costs]
         while first < end and not record.overflowed:
             stop = min([end, *(step for step, _ in record.alphas if first < step < end)])
-            size = min(stop - first, max(8, min(256, CHUNK_VALUES // descent.m)))
-            states, Z = descent.advance(self._next, first, size, record.alpha_at(first))
-            J = descent.cost(states, Z)
-            test_J = descent.test_cost(states) if self._with_test else np.zeros(size)
+            size = min(stop - first, max(8, min(256, CHUNK_VALUES // learner.m)))
+            states, Z = learner.advance(self._next, first, size, record.alpha_at(first))
+            J = learner.cost(states, Z)
+            test_J = learner.test_cost(states) if self._with_test else np.zeros(size)
             if not (held := np.abs(J) < OVERFLOW).all():
                 size, record.overflowed = int(held.argmin()), True
             costs.append(np.array([J, test_J])[:, :size])
@@ -109,7 +114,7 @@ class History:
         state = state.copy()
         stops = [change for change, _ in record.alphas if at < change < step]
         for stop in [*stops, step]:
-            self.descent.advance(state, at, stop - at, record.alpha_at(at))
+            self.learner.advance(state, at, stop - at, record.alpha_at(at))
             at = stop
         self._recent = (step, state)
         return state
@@ -121,3 +126,29 @@ class History:
         known.append((last, self.state_at(last)))
         picked = [known[i] for i in np.unique(np.linspace(0, len(known) - 1, count).astype(int))]
         return [step for step, _ in picked], np.array([state for _, state in picked])
+
+    def view(self, step: int) -> View:
+        return self.learner.view(self.state_at(step), step)
+
+    @np.errstate(over="ignore")
+    def prediction_trail(self, picture: Bytes) -> tuple[list[int], Array]:
+        """How ŷ of one picture moved."""
+        steps, states = self.samples(TRAIL_POINTS)
+        return steps, model.sigmoid(self.learner.picture_z(states, picture))
+
+
+def trained(
+    learner: Learner,
+    alpha: float,
+    steps: int,
+    *,
+    with_test: bool = True,
+    progress: Callable[[int, int], None] = lambda done, total: None,
+) -> History:
+    """`steps` steps from the start, or fewer if the numbers overflow."""
+    history = History(learner, Record([(0, alpha)]), with_test=with_test)
+    stride = max(8, REPORT_WORK // learner.step_work)
+    while history.reached < steps and not history.record.overflowed:
+        history.extend(min(stride, steps - history.reached))
+        progress(history.reached, steps)
+    return history

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
-from catlab.core.descent import Descent, View
 from catlab.core.examples import Bytes
-from catlab.core.history import History, Record
+from catlab.core.history import History, trained
+from catlab.core.linear.neuron import Neuron, NeuronView
 from catlab.errors import NotFoundError
 
 COURSE_ALPHA = 0.005  # with it, the classic photos give the course's published costs
@@ -14,23 +14,19 @@ COURSE_ALPHA = 0.005  # with it, the classic photos give the course's published 
 @dataclass(frozen=True)
 class Album:
     name: str
-    descent: Descent
+    learner: Neuron
 
     def scrambled(self, number: int) -> Bytes:
         """This column of `pictures.reshape(-1, m)`: the right shape, from the wrong numbers."""
-        if not 0 <= number < self.descent.m:
+        if not 0 <= number < self.learner.m:
             raise NotFoundError("There is no such picture.")
-        return self.descent.train.pixels.reshape(-1, self.descent.m)[:, number].copy()
+        return self.learner.train.pixels.reshape(-1, self.learner.m)[:, number].copy()
 
     def history(self, alpha: float, steps: int) -> History:
-        return _trained(self.descent, alpha, steps)
+        return _trained(self.learner, alpha, steps)
 
-    def view(self, history: History, step: int) -> View:
-        return self.descent.view(history.state_at(step), step)
+    def view(self, history: History, step: int) -> NeuronView:
+        return self.learner.view(history.state_at(step), step)
 
 
-@lru_cache(maxsize=32)
-def _trained(descent: Descent, alpha: float, steps: int) -> History:
-    history = History(descent, Record([(0, alpha)]))
-    history.extend(steps)
-    return history
+_trained = lru_cache(maxsize=32)(trained)

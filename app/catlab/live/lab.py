@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from itertools import count
 
-from catlab.core.products import one_blas_thread
+from catlab.core.linalg import one_blas_thread
 from catlab.errors import CatlabError
 from catlab.live.broadcast import Feed
 from catlab.live.imports import Imports

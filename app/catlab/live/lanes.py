@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import ParamSpec, TypeVar
 from weakref import WeakValueDictionary
 
-from catlab.core.products import thread_pool
+from catlab.core.linalg import thread_pool
 from catlab.core.recipe import MAX_STEPS
 from catlab.data import pictures
 from catlab.errors import BusyError

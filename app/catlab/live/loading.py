@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from catlab.core.classifier import Classifier
+from catlab.core.linear.classifier import Classifier
 from catlab.store.datasets import DatasetEntry
 
 

@@ -3,13 +3,12 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from catlab.core.classifier import Classifier
 from catlab.core.curves import thin
-from catlab.core.descent import Descent, View
-from catlab.core.examples import PICTURE_SHAPE
 from catlab.core.history import History
+from catlab.core.learner import Learner, View
 from catlab.core.metrics import score
 from catlab.core.model import Array
+from catlab.core.predictor import Predictor
 from catlab.data import render
 from catlab.live.protocol import (
     Card,
@@ -36,14 +35,14 @@ def _spread(total: int, most: int) -> NDArray[np.intp]:
     return np.linspace(0, total - 1, min(total, most)).astype(np.intp)
 
 
-def _dot_rows(descent: Descent) -> NDArray[np.intp]:
-    test = _spread(len(descent.test), TEST_DOTS)
-    return np.concatenate([_spread(descent.m, TRAIN_DOTS), descent.m + test])
+def _dot_rows(learner: Learner) -> NDArray[np.intp]:
+    test = _spread(len(learner.test), TEST_DOTS)
+    return np.concatenate([_spread(learner.m, TRAIN_DOTS), learner.m + test])
 
 
-def dots(descent: Descent) -> Dots:
-    rows = _dot_rows(descent)
-    labels = np.concatenate([descent.train.labels, descent.test.labels])
+def dots(learner: Learner) -> Dots:
+    rows = _dot_rows(learner)
+    labels = np.concatenate([learner.train.labels, learner.test.labels])
     return {"pictures": rows.tolist(), "labels": labels[rows].tolist()}
 
 
@@ -57,47 +56,47 @@ class Moment:
     def __init__(self, history: History, step: int) -> None:
         self.history = history
         self.step = step
-        self._state = history.state_at(step)
+        self.state = history.state_at(step)
         self._view: View | None = None
 
     @property
     def view(self) -> View:
         if (view := self._view) is None:
-            view = self._view = self.history.descent.view(self._state, self.step)
+            view = self._view = self.history.learner.view(self.state, self.step)
         return view
 
     def fold(self) -> None:
         """Let go of w and dw until someone looks again."""
         self._view = None
 
-    def classifier(self, classes: tuple[str, str]) -> Classifier:
-        view = self.view
-        return Classifier(view.w[:, None], view.b, classes)
+    def predictor(self, classes: tuple[str, str]) -> Predictor:
+        return self.view.predictor(classes)
 
     def curves(self, points: int) -> Curves:
         train, test = (series(*thin(costs, points)) for costs in self.history.record.costs)
-        return {"train": train, "test": test if len(self.history.descent.test) else None}
+        return {"train": train, "test": test if len(self.history.learner.test) else None}
 
     def light_frame(self, progress: Progress) -> LightFrame:
-        descent, view = self.history.descent, self.view
+        learner, view = self.history.learner, self.view
         J, test_J = self.history.record.costs[:, self.step].tolist()
         return {
             **progress,
             "J": J,
-            "test_J": test_J if len(descent.test) else None,
+            "test_J": test_J if len(learner.test) else None,
             "b": view.b,
             "db": view.db,
-            "train": score(view.z, descent.train.labels),
-            "test": score(view.test_z, descent.test.labels),
+            "train": score(view.z, learner.train.labels),
+            "test": score(view.test_z, learner.test.labels),
         }
 
     def frame(self, progress: Progress, speed: Speed, unsaved: bool) -> Frame:
         view = self.view
+        arrays = view.arrays()
         return {
             **self.light_frame(progress),
-            "w": typed(view.w.reshape(PICTURE_SHAPE)),
-            "dw": typed(view.dw.reshape(PICTURE_SHAPE)),
-            "z": typed(np.append(view.z, view.test_z)[_dot_rows(self.history.descent)]),
+            "w": typed(arrays["w"]),
+            "dw": typed(arrays["dw"]),
+            "z": typed(np.append(view.z, view.test_z)[_dot_rows(self.history.learner)]),
             "curves": self.curves(CURVE_POINTS),
             "alphas": self.history.record.alphas,
             "speed": speed,
@@ -105,13 +104,13 @@ class Moment:
         }
 
     def charts(self, run: str, classes: tuple[str, str], *, pictures: bool) -> Charts:
-        descent, view = self.history.descent, self.view
-        by_class = (view.z[descent.train.labels == y] for y in (0, 1))
+        learner, view = self.history.learner, self.view
+        by_class = (view.z[learner.train.labels == y] for y in (0, 1))
         return {
             "run": run,
             "step": self.step,
             "classes": classes,
-            "safe_alpha": descent.safe_alpha,
+            "safe_alpha": learner.safe_alpha,
             "curves": self.curves(PHONE_POINTS),
             "dots": [
                 z[_spread(len(z), PHONE_DOTS)].clip(-99, 99).round(2).tolist() for z in by_class
@@ -120,15 +119,15 @@ class Moment:
         }
 
     def _phone_pictures(self) -> str:
-        both = np.array([render.signed_picture(self.view.w), render.signed_picture(self.view.dw)])
+        both = np.array([render.signed_picture(values) for values in self.view.pictures()])
         return encoded(render.small_jpeg(both, PHONE_JPEG_BYTES))
 
     def card(self, progress: Progress) -> Card:
         return {
-            "recipe": self.history.descent.recipe,
-            "loaded": self.history.descent.initial is not None,
+            "recipe": self.history.learner.recipe,
+            "loaded": self.history.learner.initial is not None,
             "alphas": self.history.record.alphas,
             "frame": self.light_frame(progress),
             "curves": self.curves(CARD_POINTS),
-            "weights": encoded(render.png(render.signed_picture(self.view.w))),
+            "weights": encoded(render.png(render.signed_picture(self.view.pictures()[0]))),
         }

@@ -17,7 +17,8 @@ def private_sources(run: Run) -> set[str]:
     """What the run's weights are made of, apart from built-in pictures."""
     sources = set() if run.dataset.built_in else {run.dataset.id}
     if run.plan.initial:  # nothing tells which pictures trained a loaded model
-        sources.add(hashlib.sha256(run.plan.initial.w.tobytes()).hexdigest())
+        weights = b"".join(array.tobytes() for array in run.plan.initial.arrays().values())
+        sources.add(hashlib.sha256(weights).hexdigest())
     return sources
 
 

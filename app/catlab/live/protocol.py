@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12
 
+from catlab.core.copies import Copies
 from catlab.core.metrics import Score
 from catlab.core.recipe import Recipe
-from catlab.data.copies import Copies
 from catlab.store.datasets import DatasetEntry
 
 Status = Literal["paused", "playing", "finished", "overflowed"]
@@ -79,7 +79,7 @@ class Charts(TypedDict):
     run: str
     step: int
     classes: tuple[str, str]
-    safe_alpha: float
+    safe_alpha: float | None
     curves: Curves
     copies: NotRequired[Copies]
     dots: list[list[float]]  # z of some training pictures of y = 0, and of y = 1
@@ -103,7 +103,7 @@ class RunInfo(Progress):
     m_train: int
     m_test: int
     copies: Copies
-    safe_alpha: float
+    safe_alpha: float | None
     default_alpha: float
     speed: Speed
     dots: Dots

@@ -11,7 +11,6 @@ from pydantic_core import to_json
 from catlab.core.history import History
 from catlab.errors import ConflictError, NotFoundError
 from catlab.live.broadcast import Channel, Feed
-from catlab.live.descents import copies_in
 from catlab.live.lanes import Allowance
 from catlab.live.moment import Moment, dots
 from catlab.live.protocol import Frame, Progress, RunInfo, Speed, Status
@@ -100,7 +99,7 @@ class Run:
         }
 
     def info(self) -> RunInfo:
-        descent = self.history.descent
+        learner = self.history.learner
         return {
             **self.progress(self.step),
             "id": self.id,
@@ -109,13 +108,13 @@ class Run:
             "classes": self.classes,
             "recipe": self.plan.recipe,
             "loaded": self.plan.initial is not None,
-            "m_train": descent.m,
-            "m_test": len(descent.test),
-            "copies": copies_in(descent),
-            "safe_alpha": descent.safe_alpha,
-            "default_alpha": descent.default_alpha,
+            "m_train": learner.m,
+            "m_test": len(learner.test),
+            "copies": learner.problem.copies,
+            "safe_alpha": learner.safe_alpha,
+            "default_alpha": learner.default_alpha,
             "speed": self.speed,
-            "dots": dots(descent),
+            "dots": dots(learner),
         }
 
     async def moment_at(self, step: int | None) -> Moment:
@@ -202,7 +201,7 @@ class Run:
         """Move on by `count` steps, or by as many as fit in one burst."""
         history, goal = self.history, min(self.step + count, self.plan.steps)
         deadline = time.monotonic() + self.allowance.burst
-        stride = max(1, min(64, 4_000_000 // history.descent.m**2))
+        stride = max(1, min(64, 4_000_000 // history.learner.step_work))
         while history.reached < goal and not history.record.overflowed:
             history.extend(min(stride, goal - history.reached))
             if time.monotonic() > deadline:
@@ -246,7 +245,7 @@ class Run:
     async def _render_charts(self, pictures: bool) -> bytes:
         def render() -> bytes:
             charts = self.moment.charts(self.id, self.classes, pictures=pictures)
-            charts["copies"] = copies_in(self.history.descent)
+            charts["copies"] = self.history.learner.problem.copies
             return to_json(charts)
 
         return await self.allowance.charts.run(render)

@@ -5,14 +5,15 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from catlab.core.classifier import Classifier
-from catlab.core.descent import Descent
+from catlab.core.cache import Sized
 from catlab.core.history import History, Record
+from catlab.core.learner import Learner
+from catlab.core.predictor import Predictor
 from catlab.core.recipe import MAX_STEPS, Recipe, check_alpha, check_range
 from catlab.errors import BusyError, ConflictError, NotFoundError
-from catlab.live.descents import Descents, footprint
 from catlab.live.keeper import Keeper, worth_keeping
 from catlab.live.lanes import HOST, Allowance, guest_allowance, host_allowance
+from catlab.live.learners import Learners
 from catlab.live.moment import Moment
 from catlab.live.run import Run
 from catlab.store.datasets import DatasetEntry
@@ -22,10 +23,9 @@ from catlab.store.runs import Plan
 FOLD_AFTER = 5  # seconds with nobody watching or asking
 PAUSE_AFTER = 60
 FREE_AFTER = 15 * 60
-HOST_RUNS, HOST_BYTES = 100, 500_000_000  # in memory; idle runs past these wait on disk
+HOST_RUNS = 100  # in memory; idle runs past these, or past the cache's budget, wait on disk
 RUNS_PER_GUEST = 3
 GUEST_RUNS = 400
-GUEST_EXPERIMENTS = 24  # different what-ifs at once, of those that need their own matrices
 
 
 class Runs:
@@ -33,7 +33,7 @@ class Runs:
         self.home = home
         self.host = host_allowance()
         self.guests = guest_allowance()
-        self.descents = Descents(home.datasets)
+        self.learners = Learners(home.datasets)
         self.keeper = Keeper(home.runs, self.host.requests)
         self.in_class: Callable[[Run], bool] = lambda run: False
         self.on_branch: Callable[[Run, Run], None] = lambda run, branch: None
@@ -56,7 +56,7 @@ class Runs:
         recipe: Recipe,
         alpha: float | None,
         steps: int,
-        initial: Classifier | None = None,
+        initial: Predictor | None = None,
         changes: Sequence[tuple[int, float]] = (),
     ) -> Run:
         """`changes` plans a new α from each of some later steps."""
@@ -79,8 +79,8 @@ class Runs:
 
         def build() -> tuple[DatasetEntry, Moment]:
             dataset = self.home.datasets.get(plan.dataset)
-            descent = self.descents.get(dataset, plan.recipe, plan.initial)
-            history = History(descent, record or Record([(0, descent.default_alpha)]))
+            learner = self.learners.get(dataset, plan.recipe, plan.initial)
+            history = History(learner, record or Record([(0, learner.default_alpha)]))
             return dataset, Moment(history, history.reached if step is None else step)
 
         dataset, moment = await allowance.requests.run(build)
@@ -88,9 +88,9 @@ class Runs:
             raise NotFoundError("This dataset no longer exists.")
         if plan.id not in self._runs:  # two tabs may reopen one run at once
             if owner == HOST:
-                self._make_room_for_host(moment.history.descent)
+                self._make_room_for_host(moment.history.learner)
             else:
-                self._make_room_for_guest(owner, moment.history.descent)
+                self._make_room_for_guest(owner, moment.history.learner)
             self._runs[plan.id] = Run(plan, owner, dataset, moment, allowance)
         return self._runs[plan.id]
 
@@ -200,38 +200,33 @@ class Runs:
     def _oldest_first(self, chosen: Callable[[Run], bool]) -> list[Run]:
         return sorted(filter(chosen, self._runs.values()), key=lambda run: run.last_used)
 
-    def _make_room_for_host(self, descent: Descent) -> None:
+    def _fits(self, learner: Learner, runs: list[Run], free: Sequence[Run] = ()) -> bool:
+        """Whether a new run's learner and these runs stay within the cache's budget."""
+        return self.learners.cache.fits([*learner.shared, *_held(runs)], besides=_held(free))
+
+    def _make_room_for_host(self, learner: Learner) -> None:
         own = self._oldest_first(lambda run: run.owner == HOST)
         for run in list(filter(self._spare, own)):
-            held = footprint([descent, *(other.history.descent for other in own)])
-            costs_extra = run.history.descent.space is not descent.space
-            if len(own) >= HOST_RUNS or (costs_extra and held > HOST_BYTES):
+            costs_extra = run.history.learner.shared != learner.shared
+            if len(own) >= HOST_RUNS or (costs_extra and not self._fits(learner, own)):
                 own.remove(run)
                 self.free(run)
 
-    def _make_room_for_guest(self, owner: str, descent: Descent) -> None:
+    def _make_room_for_guest(self, owner: str, learner: Learner) -> None:
         for run in self._oldest_first(lambda run: run.owner == owner)[: 1 - RUNS_PER_GUEST]:
             self.free(run)
         guests = self._oldest_first(lambda run: run.owner != HOST)
-        hosts = {run.history.descent.space for run in self.live() if run.owner == HOST}
+        hosts = self._oldest_first(lambda run: run.owner == HOST)
 
-        def own_matrices(descent: Descent) -> bool:
-            recipe = descent.recipe
-            unusual = recipe.center or recipe.start == "random" or recipe.pictures is not None
-            return unusual and descent.space not in hosts
-
-        def too_many_experiments() -> bool:
-            if not own_matrices(descent):
-                return False
-            descents = filter(own_matrices, [descent, *(run.history.descent for run in guests)])
-            return len({each.space for each in descents}) > GUEST_EXPERIMENTS
+        def crowded() -> bool:
+            return len(guests) >= GUEST_RUNS or not self._fits(learner, guests, hosts)
 
         for run in list(filter(self._spare, guests)):
-            crowding = own_matrices(run.history.descent) and too_many_experiments()
-            if crowding or len(guests) >= GUEST_RUNS:
-                guests.remove(run)
-                self.free(run)
-        if len(guests) >= GUEST_RUNS or too_many_experiments():
+            if not crowded():
+                break
+            guests.remove(run)
+            self.free(run)
+        if crowded():
             raise BusyError("Too many people are training at once. Try again in a minute.")
 
     async def tidy(self) -> None:
@@ -255,6 +250,10 @@ class Runs:
             await self.keeper.keep(run)
         self.host.close()
         self.guests.close()
+
+
+def _held(runs: Sequence[Run]) -> list[Sized]:
+    return [thing for run in runs for thing in run.history.learner.shared]
 
 
 def _gone() -> NotFoundError:

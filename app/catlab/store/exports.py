@@ -9,8 +9,8 @@ from typing import IO
 
 import numpy as np
 
-from catlab.core.classifier import Classifier
 from catlab.core.history import History, Record
+from catlab.core.predictor import Predictor
 from catlab.data import pictures
 from catlab.data.render import png, signed_picture
 from catlab.store.model_file import encode_model
@@ -23,32 +23,32 @@ def history_csv(record: Record, with_test: bool) -> bytes:
     return "\n".join([*lines, ""]).encode()
 
 
-def weights_png(classifier: Classifier) -> bytes:
-    return png(signed_picture(classifier.w), zoom=8)
+def weights_png(predictor: Predictor) -> bytes:
+    return png(signed_picture(predictor.pictures()[0]), zoom=8)
 
 
-def write_script(file: IO[bytes], history: History, step: int, classifier: Classifier) -> None:
+def write_script(file: IO[bytes], history: History, step: int, predictor: Predictor) -> None:
     """A zip that repeats the run up to `step` and classifies pictures, without catlab."""
-    descent, recipe = history.descent, history.descent.recipe
-    (w0,), (b0,) = descent.space.expand(descent.space.start[None])
+    learner, recipe = history.learner, history.learner.recipe
+    start = history.view(0).predictor(predictor.classes)
     with zipfile.ZipFile(file, "w") as archive:
         script = files("catlab.templates").joinpath("export/retrain.py").read_bytes()
         archive.writestr("retrain.py", script)
         archive.writestr("picture.py", _picture_reader())
-        archive.writestr("model.npz", encode_model(classifier))
+        archive.writestr("model.npz", encode_model(predictor))
         with archive.open("run.npz", "w", force_zip64=True) as member:
             np.savez(
                 member,
-                pixels=descent.train.pixels,
-                labels=descent.train.labels,
-                w=w0[:, None],
-                b=b0,
+                pixels=learner.train.pixels,
+                labels=learner.train.labels,
                 alphas=np.array([history.record.alpha_at(turn) for turn in range(step)]),
                 squared=recipe.loss == "squared",
                 center=recipe.center,
                 l2=recipe.l2,
-                batch=descent.batch,
+                batch=learner.batch,
                 seed=recipe.seed,
+                allow_pickle=False,
+                **start.arrays(),
             )
 
 

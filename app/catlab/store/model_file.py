@@ -8,8 +8,9 @@ from tokenize import TokenError
 
 import numpy as np
 
-from catlab.core.classifier import Classifier
 from catlab.core.examples import N_X
+from catlab.core.linear.classifier import Classifier
+from catlab.core.predictor import Predictor
 from catlab.data.names import tidy
 from catlab.errors import InputError, TooLargeError
 
@@ -20,9 +21,9 @@ MAX_CLASS_NAME = 2000  # whatever an import allows, with its unprintable letters
 KEYS = ("format", "w", "b", "classes")
 
 
-def encode_model(classifier: Classifier) -> bytes:
-    file = io.BytesIO()
-    np.savez(file, w=classifier.w, b=classifier.b, classes=classifier.classes, format=FORMAT)
+def encode_model(predictor: Predictor) -> bytes:
+    file, arrays = io.BytesIO(), predictor.arrays()
+    np.savez(file, **arrays, classes=predictor.classes, format=FORMAT, allow_pickle=False)
     return file.getvalue()
 
 

@@ -9,8 +9,9 @@ from dataclasses import asdict, dataclass
 
 import numpy as np
 
-from catlab.core.classifier import Classifier
 from catlab.core.history import Record
+from catlab.core.linear.classifier import Classifier
+from catlab.core.predictor import Predictor
 from catlab.core.recipe import Recipe
 from catlab.errors import DamagedError, StorageError
 from catlab.store.damage import Notices, checksum, decoding, verify
@@ -33,7 +34,7 @@ class Plan:
     dataset: str  # its id
     name: str  # empty until the user gives one
     recipe: Recipe
-    initial: Classifier | None  # a loaded model to start from
+    initial: Predictor | None  # a loaded model to start from
     created: float
     steps: int
 
@@ -123,7 +124,7 @@ def _insert(db: sqlite3.Connection, plan: Plan) -> None:
     """A row with no steps yet."""
     if not db.execute("SELECT 1 FROM datasets WHERE id = ?", [plan.dataset]).fetchone():
         raise StorageError("This dataset no longer exists.")
-    initial = plan.initial and _pack(**asdict(plan.initial))
+    initial = plan.initial and _pack(**plan.initial.arrays(), classes=plan.initial.classes)
     db.execute(
         """INSERT INTO runs
         (id, dataset, recipe, initial, created, name, steps, alphas, reached, cost, overflowed)

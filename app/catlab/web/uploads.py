@@ -40,7 +40,7 @@ async def uploaded_picture(file: UploadFile, allowance: Allowance) -> Bytes:
 async def verdict(
     picture: Bytes, moment: Moment, classes: tuple[str, str], allowance: Allowance
 ) -> Verdict:
-    prediction = await allowance.requests.run(lambda: moment.classifier(classes).predict(picture))
+    prediction = await allowance.requests.run(lambda: moment.predictor(classes).predict(picture))
     return {
         "step": moment.step,
         "z": prediction.z,

@@ -8,7 +8,7 @@ from pydantic import Field
 from typing_extensions import TypedDict
 
 from catlab.core import model
-from catlab.core.descent import LOSSES
+from catlab.core.learner import LOSSES
 from catlab.core.model import Array
 from catlab.i18n import N_
 from catlab.lesson import worked

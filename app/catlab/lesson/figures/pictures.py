@@ -7,9 +7,9 @@ import numpy as np
 from pydantic import Field
 
 from catlab.core import model
+from catlab.core.copies import seen_rows
 from catlab.core.examples import N_X, SIDE
 from catlab.core.recipe import DEFAULT_STEPS
-from catlab.data.copies import seen_rows
 from catlab.i18n import N_
 from catlab.lesson import worked
 from catlab.lesson.album import COURSE_ALPHA, Album
@@ -31,14 +31,14 @@ class Sorting(Inputs):
 
 
 def sorting(sheet: Sheet, given: Sorting, album: Album) -> None:
-    test, rng = album.descent.test, Random(given.deal)
+    test, rng = album.learner.test, Random(given.deal)
     z = album.view(album.history(COURSE_ALPHA, DEFAULT_STEPS), DEFAULT_STEPS).test_z
-    seen = seen_rows(album.descent.train, test)  # the chapter promises six that are new to it
+    seen = seen_rows(album.learner.train, test)  # the chapter promises six that are new to it
     classes = (sorted({*np.flatnonzero(test.labels == y).tolist()} - seen) for y in (0, 1))
     rows = rng.sample([row for each in classes for row in rng.sample(each, HAND // 2)], HAND)
     labels, answers = test.labels[rows].tolist(), model.verdict(z[rows]).tolist()
     sheet.stage["pictures"] = [
-        {"number": album.descent.m + row, "y": y, "p": worked.sigma(z[row]), "answer": int(answer)}
+        {"number": album.learner.m + row, "y": y, "p": worked.sigma(z[row]), "answer": int(answer)}
         for row, y, answer in zip(rows, labels, answers, strict=True)
     ]
     sorted_ = [i for i, guess in enumerate(given.guesses) if guess is not None]
@@ -60,10 +60,10 @@ class Pixel(Inputs):
 
 
 def pixel(sheet: Sheet, given: Pixel, album: Album) -> None:
-    cats = np.flatnonzero(album.descent.train.labels)
+    cats = np.flatnonzero(album.learner.train.labels)
     sheet.stage["picture"] = number = int(cats[given.sample % len(cats)])
     first = worked.feature_index(given.row, given.column, 0)
-    rgb = np.array(given.rgb or album.descent.picture(number)[first : first + 3], np.uint8)
+    rgb = np.array(given.rgb or album.learner.picture(number)[first : first + 3], np.uint8)
     sheet.line("size", "", rf"n_x = {SIDE} \cdot {SIDE} \cdot 3 = {N_X}")
     for channel, value in enumerate(model.features(rgb[None]).flat):
         place = worked.index_tex(given.row, given.column, channel)
@@ -79,22 +79,22 @@ class Example(Inputs):
 
 def _window(sheet: Sheet, album: Album, i: int, *, wrong: bool = False) -> None:
     first = (i - 1) // WINDOW * WINDOW
-    column = album.scrambled if wrong else album.descent.picture
-    sheet.stage |= {"chosen": i, "wrong": wrong, "m": album.descent.m, "n_x": N_X}
+    column = album.scrambled if wrong else album.learner.picture
+    sheet.stage |= {"chosen": i, "wrong": wrong, "m": album.learner.m, "n_x": N_X}
     sheet.stage["columns"] = [
-        {"i": n + 1, "y": int(album.descent.Y[n]), "bytes": column(n)[:WINDOW].tolist()}
+        {"i": n + 1, "y": int(album.learner.Y[n]), "bytes": column(n)[:WINDOW].tolist()}
         for n in range(first, first + WINDOW)
     ]
 
 
 def examples(sheet: Sheet, given: Example, album: Album) -> None:
-    i, descent = given.i, album.descent
+    i, learner = given.i, album.learner
     _window(sheet, album, i)
-    x = model.features(album.descent.picture(i - 1)[None])
+    x = model.features(album.learner.picture(i - 1)[None])
     tex = rf"x^{{({i})}} = [{listed(x[:3, 0])} \sep \ldots]"
     sheet.line("x", N_("The features of example {i}"), tex, i=i)
-    sheet.line("y", N_("Its label"), f"y^{{({i})}} = {int(descent.Y[i - 1])}")
-    sheet.line("m", N_("Examples in the training set"), f"m = {descent.m}")
+    sheet.line("y", N_("Its label"), f"y^{{({i})}} = {int(learner.Y[i - 1])}")
+    sheet.line("m", N_("Examples in the training set"), f"m = {learner.m}")
 
 
 class Reshape(Inputs):
@@ -104,7 +104,7 @@ class Reshape(Inputs):
 
 def columns(sheet: Sheet, given: Reshape, album: Album) -> None:
     _window(sheet, album, given.i, wrong=bool(given.wrong))
-    column = (album.scrambled if given.wrong else album.descent.picture)(given.i - 1)
+    column = (album.scrambled if given.wrong else album.learner.picture)(given.i - 1)
     label = N_("Column {i} begins, before dividing by 255")
     sheet.line("bytes", label, rf"{listed(column[:WINDOW].tolist())} \sep \ldots", i=given.i)
     if given.wrong:

@@ -6,11 +6,11 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
-from catlab.core import curves, insights, metrics, model
+from catlab.core import curves, metrics, model
+from catlab.core.copies import seen_rows
 from catlab.core.examples import N_X
 from catlab.core.model import Array
 from catlab.core.recipe import DEFAULT_STEPS
-from catlab.data.copies import seen_rows
 from catlab.data.render import signed_picture, small_jpeg
 from catlab.i18n import N_
 from catlab.lesson import worked
@@ -48,7 +48,7 @@ def _signed(values: Array) -> str:
 def rates(sheet: Sheet, given: RealRate, album: Album) -> None:
     J = album.history(given.alpha, EARLY_STEPS).record.costs[0]
     label = N_("On these pictures every step is sure to lower $J$ if")
-    sheet.line("safe", label, rf"\alpha < {num(album.descent.safe_alpha, 4)}")
+    sheet.line("safe", label, rf"\alpha < {num(album.learner.safe_alpha, 4)}")
     said = N_("Steps that raised $J$: **{count}** of {all}.")
     sheet.say("rises", said, count=(np.diff(J) > 1e-12).sum(), all=EARLY_STEPS)
     head = [N_("At the start"), N_("At its peak"), N_("At the end")]
@@ -62,11 +62,11 @@ class Turn(RealRate):
 
 @np.errstate(over="ignore")
 def loop(sheet: Sheet, given: Turn, album: Album) -> None:
-    history, descent = album.history(given.alpha, EARLY_STEPS), album.descent
+    history, learner = album.history(given.alpha, EARLY_STEPS), album.learner
     view = album.view(history, given.step)
-    table, m = insights.outcomes(descent, view, test=False), descent.m
+    table, m = learner.outcomes(view, test=False), learner.m
     w, b = model.update(view.w, view.b, view.dw, view.db, given.alpha)
-    x = model.features(album.descent.picture(0)[None])[:, 0]
+    x = model.features(album.learner.picture(0)[None])[:, 0]
 
     def begins(name: str, values: Array) -> str:
         return rf"{name} = [{listed(values[:3])} \sep \ldots]"
@@ -95,11 +95,11 @@ class Exam(RealRate):
 
 
 def report(sheet: Sheet, given: Exam, album: Album) -> None:
-    history, descent = album.history(given.alpha, DEFAULT_STEPS), album.descent
+    history, learner = album.history(given.alpha, DEFAULT_STEPS), album.learner
     view, costs = album.view(history, given.steps), history.record.costs[:, : given.steps + 1]
     scores = [
-        metrics.score(view.z, descent.train.labels),
-        metrics.score(view.test_z, descent.test.labels),
+        metrics.score(view.z, learner.train.labels),
+        metrics.score(view.test_z, learner.test.labels),
     ]
 
     def share(count: int, of: int) -> str:
@@ -112,9 +112,9 @@ def report(sheet: Sheet, given: Exam, album: Album) -> None:
         ["$J$", *cells(*costs[:, -1])],
     ]
     sheet.table("table", [N_("Result"), *names], rows)
-    if seen := seen_rows(descent.train, descent.test):
+    if seen := seen_rows(learner.train, learner.test):
         said = N_("Test pictures that are also training pictures: {count} of {all}.")
-        sheet.say("copies", said, count=len(seen), all=len(descent.test))
+        sheet.say("copies", said, count=len(seen), all=len(learner.test))
     sheet.line("b", "", f"b {result(view.b, 6)}")
     sheet.stage["milestones"] = [
         (step, sheet.plain(costs[0, step], 6)) for step in MILESTONES if step <= given.steps
@@ -126,7 +126,7 @@ def report(sheet: Sheet, given: Exam, album: Album) -> None:
 
 def mistakes(sheet: Sheet, given: Exam, album: Album) -> None:
     view = album.view(album.history(given.alpha, DEFAULT_STEPS), given.steps)
-    table = insights.outcomes(album.descent, view, test=True)
+    table = album.learner.outcomes(view, test=True)
     wrong = np.flatnonzero(model.verdict(table.z) != table.y)
     worst = wrong[np.argsort(-table.L[wrong], kind="stable")][:MISTAKES].tolist()
     said = N_("Mistakes on the test set: **{count}** of {all}.")
@@ -134,7 +134,7 @@ def mistakes(sheet: Sheet, given: Exam, album: Album) -> None:
     sheet.stage["w"] = _signed(view.w)
     sheet.stage["pictures"] = [
         {
-            "number": album.descent.m + row,
+            "number": album.learner.m + row,
             "y": int(table.y[row]),
             "p": sheet.plain(table.p[row]),
             "L": sheet.plain(table.L[row], 2),

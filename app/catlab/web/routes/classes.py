@@ -176,7 +176,7 @@ async def list_wall(room: TheRoom, lab: TheLab) -> list[WallPhoto]:
     photos, moment = room.fitting_wall(), room.run.moment
 
     def judge() -> list[WallPhoto]:
-        classifier = moment.classifier(room.run.classes)
+        classifier = moment.predictor(room.run.classes)
         return [{**_info(photo), "p": classifier.predict(photo.pixels).p} for photo in photos]
 
     return sorted(await lab.runs.host.requests.run(judge), key=lambda photo: -photo["p"])

@@ -8,7 +8,7 @@ from urllib.parse import quote
 from fastapi import APIRouter, Response
 from fastapi.responses import StreamingResponse
 
-from catlab.core.classifier import Classifier
+from catlab.core.predictor import Predictor
 from catlab.live.run import Run
 from catlab.store import exports
 from catlab.store.database import storage_errors
@@ -25,28 +25,28 @@ def _attachment(run: Run, step: int, suffix: str) -> dict[str, str]:
     return {"Content-Disposition": f"attachment; filename*=UTF-8''{name}"}
 
 
-async def _classifier(run: Run, step: int | None) -> tuple[int, Classifier]:
+async def _predictor(run: Run, step: int | None) -> tuple[int, Predictor]:
     moment = await run.moment_at(step)
-    return moment.step, await run.allowance.requests.run(moment.classifier, run.classes)
+    return moment.step, await run.allowance.requests.run(moment.predictor, run.classes)
 
 
 @router.get("/model.npz", **sends("application/octet-stream"))
 async def download_model(run: OwnRun, step: int | None = None) -> Response:
-    step, classifier = await _classifier(run, step)
+    step, predictor = await _predictor(run, step)
     headers = _attachment(run, step, ".npz")
-    return Response(encode_model(classifier), 200, headers, "application/octet-stream")
+    return Response(encode_model(predictor), 200, headers, "application/octet-stream")
 
 
 @router.get("/weights.png", **sends("image/png"))
 async def download_weights(run: OwnRun, step: int | None = None) -> Response:
-    step, classifier = await _classifier(run, step)
-    picture = await run.allowance.requests.run(exports.weights_png, classifier)
+    step, predictor = await _predictor(run, step)
+    picture = await run.allowance.requests.run(exports.weights_png, predictor)
     return Response(picture, 200, _attachment(run, step, ".png"), "image/png")
 
 
 @router.get("/history.csv", **sends("text/csv"))
 async def download_history(run: OwnRun) -> Response:
-    record, with_test = run.history.record.copy(), len(run.history.descent.test) > 0
+    record, with_test = run.history.record.copy(), len(run.history.learner.test) > 0
     table = await run.allowance.requests.run(exports.history_csv, record, with_test)
     return Response(table, 200, _attachment(run, record.reached, ".csv"), "text/csv")
 
@@ -54,12 +54,12 @@ async def download_history(run: OwnRun) -> Response:
 @router.get("/script.zip", dependencies=HOST_ONLY, **sends("application/zip"))
 async def download_script(run: OwnRun, lab: TheLab, step: int | None = None) -> Response:
     """A NumPy script with the training pictures and the model."""
-    last, classifier = await _classifier(run, step)
+    last, predictor = await _predictor(run, step)
 
     def pack() -> IO[bytes]:
         with storage_errors(lab.home.folder):
             file = tempfile.TemporaryFile(dir=lab.home.folder)  # noqa: SIM115 - chunks closes it
-            exports.write_script(file, run.history, last, classifier)
+            exports.write_script(file, run.history, last, predictor)
             file.seek(0)
         return file
 

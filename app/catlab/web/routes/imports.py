@@ -7,7 +7,7 @@ from fastapi import APIRouter, Form, Request, Response, UploadFile
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from catlab.data.copies import equal_pictures
+from catlab.core.copies import equal_pictures
 from catlab.data.importing import Collection
 from catlab.errors import ConflictError, InputError, NotFoundError
 from catlab.live.jobs import Job

@@ -7,9 +7,11 @@ from fastapi import APIRouter, Path, Query, Response
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from catlab.core import insights, model
-from catlab.core.descent import View
+from catlab.core import model
 from catlab.core.examples import PICTURE_SHAPE, SIDE
+from catlab.core.learner import Outcomes
+from catlab.core.linear import insights
+from catlab.core.linear.neuron import NeuronView
 from catlab.core.metrics import confusion
 from catlab.core.recipe import check_alpha
 from catlab.data.render import signed_picture
@@ -94,18 +96,18 @@ class Flip(TypedDict):
     pixels: str | None  # None when no picture gets the other verdict
 
 
-async def _expanded(run: Run, moment: Moment) -> View:
+async def _expanded(run: Run, moment: Moment) -> NeuronView:
     """The step's view, with its slow part done off the event loop."""
 
-    def expand() -> View:
-        view = moment.view
+    def expand() -> NeuronView:
+        view = insights.as_neuron(run.history.learner).view(moment.state, moment.step)
         _ = view.w
         return view
 
     return await run.allowance.requests.run(expand)
 
 
-def _examples(table: insights.Outcomes, rows: list[int], first: int) -> list[Example]:
+def _examples(table: Outcomes, rows: list[int], first: int) -> list[Example]:
     return [
         {
             "picture": first + row,
@@ -127,17 +129,17 @@ def _features(row: int, column: int) -> slice:
 @router.get("/pictures/{picture}.png", **sends("image/png"))
 async def get_thumbnail(picture: int, run: OwnRun) -> Response:
     """Training pictures are numbered from 0, and test pictures after them."""
-    return picture_response(run.history.descent.picture(picture))
+    return picture_response(run.history.learner.picture(picture))
 
 
 @router.get("/pictures/{picture}")
 async def inspect_picture(picture: int, run: OwnRun, step: int | None = None) -> PictureReport:
     """x·w → z → ŷ → L → dz for one picture."""
-    pixels, moment = run.history.descent.picture(picture), await run.moment_at(step)
-    descent, view = run.history.descent, await _expanded(run, moment)
-    test = picture >= descent.m
-    first = descent.m if test else 0
-    (example,) = _examples(insights.outcomes(descent, view, test), [picture - first], first)
+    pixels, moment = run.history.learner.picture(picture), await run.moment_at(step)
+    learner, view = run.history.learner, await _expanded(run, moment)
+    test = picture >= learner.m
+    first = learner.m if test else 0
+    (example,) = _examples(learner.outcomes(view, test), [picture - first], first)
     return {
         **example,
         "step": moment.step,
@@ -154,9 +156,9 @@ async def inspect_pixel(
 ) -> PixelReport:
     """One pixel's three weights, their update, and the pictures that pull on them most."""
     moment, features = await run.moment_at(step), _features(row, column)
-    descent, view = run.history.descent, await _expanded(run, moment)
+    learner, view = run.history.learner, await _expanded(run, moment)
     alpha = run.history.record.alpha_at(moment.step)
-    pulls = insights.pulls(descent, view.z, moment.step, features)
+    pulls = insights.pulls(insights.as_neuron(learner), view.z, moment.step, features)
     strongest = np.argsort(-np.abs(pulls).sum(axis=1), kind="stable")[:STRONGEST_PULLS].tolist()
     w, dw = view.w[features], view.dw[features]
     return {
@@ -166,7 +168,7 @@ async def inspect_pixel(
         "dw": dw.tolist(),
         "next": model.update(w, view.b, dw, view.db, alpha)[0].tolist(),
         "pulls": [
-            {"picture": i, "y": int(descent.Y[i]), "terms": pulls[i].tolist()}
+            {"picture": i, "y": int(learner.Y[i]), "terms": pulls[i].tolist()}
             for i in strongest
             if pulls[i].any()
         ],
@@ -186,15 +188,15 @@ async def pixel_trail(row: Coordinate, column: Coordinate, run: OwnRun) -> list[
 async def picture_trail(body: Picture, run: OwnRun) -> Series:
     """ŷ of any picture over the whole run."""
     lane = run.allowance.requests
-    return series(*await lane.run(insights.prediction_trail, run.history, decoded(body.pixels)))
+    return series(*await lane.run(run.history.prediction_trail, decoded(body.pixels)))
 
 
 @router.post("/flip")
 async def flip_verdict(body: Picture, run: OwnRun, step: int | None = None) -> Flip:
     """The smallest change along w that gets a picture the other verdict."""
-    moment = await run.moment_at(step)
+    view = await _expanded(run, await run.moment_at(step))
     flipped = await run.allowance.requests.run(
-        lambda: insights.smallest_flip(moment.view.w, moment.view.b, decoded(body.pixels))
+        insights.smallest_flip, view.w, view.b, decoded(body.pixels)
     )
     return {"pixels": None if flipped is None else encoded(flipped.tobytes())}
 
@@ -208,14 +210,14 @@ async def gallery(
     step: int | None = None,
 ) -> Gallery:
     """The confusion matrix, and pictures by loss: all of them, or those in one of its cells."""
-    moment, descent = await run.moment_at(step), run.history.descent
+    moment, learner = await run.moment_at(step), run.history.learner
 
     def work() -> Gallery:
-        table = insights.outcomes(descent, moment.view, side == "test")
+        table = learner.outcomes(moment.view, side == "test")
         rows = np.argsort(-table.L, kind="stable")
         if cell is not None:
             rows = rows[(2 * table.y + (table.p > threshold))[rows] == cell]
-        first = descent.m if side == "test" else 0
+        first = learner.m if side == "test" else 0
         return {
             "step": moment.step,
             "confusion": confusion(table.p, table.y, threshold),
@@ -229,9 +231,9 @@ async def gallery(
 @router.get("/means")
 async def class_means(run: OwnRun) -> Means:
     """Each class's mean picture, and the first step from w = 0, which is made of them."""
-    descent = run.history.descent
-    means = await run.allowance.requests.run(insights.class_means, descent)
-    counts = np.bincount(descent.train.labels, minlength=2)
+    learner = run.history.learner
+    means = await run.allowance.requests.run(insights.class_means, learner)
+    counts = np.bincount(learner.train.labels, minlength=2)
     return {
         "counts": counts.tolist(),
         "means": [encoded(np.rint(mean * 255).astype(np.uint8).tobytes()) for mean in means],
@@ -268,10 +270,10 @@ async def card(run: OwnRun) -> Card:
 @router.post("/race")
 async def run_race(body: Contestants, run: OwnRun) -> list[Card]:
     """Several α from this run's start. The default is five, from too slow to far too large."""
-    descent = run.history.descent
-    alphas = body.alphas or race.usual_alphas(descent)
+    learner = run.history.learner
+    alphas = body.alphas or race.usual_alphas(learner)
     for alpha in alphas:
         check_alpha(alpha)
-    steps = race.affordable_steps(descent, run.plan.steps)
+    steps = race.affordable_steps(learner, run.plan.steps)
     lane = run.allowance.requests
-    return [await lane.run(race.race, descent, alpha, steps) for alpha in alphas]
+    return [await lane.run(race.race, learner, alpha, steps) for alpha in alphas]

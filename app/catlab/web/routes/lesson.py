@@ -10,6 +10,7 @@ from markupsafe import Markup
 from pydantic import Field
 from typing_extensions import TypedDict
 
+from catlab.core.linear.insights import as_neuron
 from catlab.core.recipe import MAX_SEED, Recipe
 from catlab.errors import NotFoundError
 from catlab.lesson import chapters, markup, source
@@ -61,7 +62,7 @@ class OwnPicture(TypedDict):
 
 @cache  # keeps XᵀX alive between requests; there are two built-in datasets at most
 def _named_album(lab: Lab, name: str) -> Album:
-    return Album(name, lab.runs.descents.get(lab.home.datasets.named(name), Recipe()))
+    return Album(name, as_neuron(lab.runs.learners.get(lab.home.datasets.named(name), Recipe())))
 
 
 @cache
@@ -172,7 +173,7 @@ async def lesson_picture(
     def work() -> Response:
         album = _named_album(lab, dataset)
         return picture_response(
-            album.scrambled(number) if scrambled else album.descent.picture(number)
+            album.scrambled(number) if scrambled else album.learner.picture(number)
         )
 
     return await lab.runs.allowance(visitor.id).lesson.run(work)

@@ -8,6 +8,7 @@ import numpy as np
 from fastapi import APIRouter, Request
 from pydantic import Field
 
+from catlab.core.history import trained
 from catlab.core.recipe import check_alpha
 from catlab.data.render import png
 from catlab.errors import ConflictError, InputError
@@ -64,14 +65,14 @@ def _choice_of(count: int) -> Callable[[str], int]:
 
 
 def _about_picture(question: PictureQuestion, run: Run) -> Poll:
-    descent = run.history.descent
+    learner = run.history.learner
     if question.pixels is None:
-        examples = descent.test if len(descent.test) else descent.problem.train
+        examples = learner.test if len(learner.test) else learner.problem.train
         row = secrets.randbelow(len(examples))
         pixels, right = examples.pixels[row], int(examples.labels[row])
     else:
         pixels, right = decoded(question.pixels), None
-    p = run.moment.classifier(run.classes).predict(pixels).p
+    p = run.moment.predictor(run.classes).predict(pixels).p
     picture = encoded(png(pixels))
     return Poll(
         "picture",
@@ -85,9 +86,9 @@ def _about_picture(question: PictureQuestion, run: Run) -> Poll:
 
 def _about_alpha(question: AlphaQuestion, run: Run) -> Poll:
     check_alpha(question.alpha)
-    descent = run.history.descent
-    steps = race.affordable_steps(descent, FORECAST_STEPS)
-    record = race.run_through(descent, question.alpha, steps).record
+    learner = run.history.learner
+    steps = race.affordable_steps(learner, FORECAST_STEPS)
+    record = trained(learner, question.alpha, steps).record
     J = record.costs[0]
     right = FALLS if (np.diff(J) <= 1e-12).all() else ZIGZAGS
     if record.overflowed or J.max() > 2 * J[0]:

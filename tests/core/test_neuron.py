@@ -7,14 +7,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.linear_model import LogisticRegression
 
-from catlab.core import products
-from catlab.core.classifier import Classifier
+from catlab.core import linalg
 from catlab.core.examples import Examples
+from catlab.core.linear.classifier import Classifier
 from catlab.core.metrics import score
 from catlab.core.recipe import MAX_ALPHA, Recipe
 from catlab.data.classic import copy_classic
 from catlab.errors import InputError
-from tests.core.plain import fast, plain, view_at
+from tests.core.plain import fast, plain
 from tests.support import random_examples
 
 TEST = random_examples(99, 5)
@@ -51,10 +51,10 @@ recipes = st.fixed_dictionaries(
 
 
 def assert_same_as_plain(history, start=None):
-    first = view_at(history, 0)
+    first = history.view(0)
     alphas = [history.record.alpha_at(step) for step in range(history.reached + 1)]
-    for step, expected in enumerate(plain(history.descent, alphas, *(start or (first.w, first.b)))):
-        view = view_at(history, step)
+    for step, expected in enumerate(plain(history.learner, alphas, *(start or (first.w, first.b)))):
+        view = history.view(step)
         found = (*history.record.costs[:, step], view.w, view.b, view.dw, view.db)
         np.testing.assert_allclose(np.hstack(found), np.hstack(expected), atol=1e-11)
 
@@ -85,8 +85,8 @@ def test_the_default_alpha_is_round_and_safe(train, center, l2, by_weights):
     history = fast(train, TEST, None, 60, center=center, l2=l2, by_weights=by_weights)
     X = train.pixels / 255 - center * train.pixels.mean(axis=0) / 255
     L = np.linalg.eigvalsh((X @ X.T + 1) / (4 * len(X)))[-1]
-    alpha = history.descent.default_alpha
-    assert history.descent.safe_alpha == pytest.approx(2 / (L + l2), rel=1e-3)
+    alpha = history.learner.default_alpha
+    assert history.learner.safe_alpha == pytest.approx(2 / (L + l2), rel=1e-3)
     assert 0.45 < alpha * (L + l2) / 2 < 1
     assert float(f"{alpha:.0e}") == alpha
     assert (np.diff(history.record.costs[0]) < 1e-14).all()
@@ -102,7 +102,7 @@ def test_J_is_finite_at_any_alpha(alpha):
 @pytest.mark.parametrize("center", [False, True])
 def test_l2_ends_at_the_optimum_of_scikit_learn(center):
     train, l2 = random_examples(3, 40), 0.05
-    view = view_at(fast(train, TEST, None, 20_000, l2=l2, center=center), 20_000)
+    view = fast(train, TEST, None, 20_000, l2=l2, center=center).view(20_000)
     oracle = LogisticRegression(C=1 / (l2 * 40), tol=1e-12, solver="newton-cholesky")
     oracle.fit(train.pixels / 255, train.labels)
     assert np.append(view.w, view.b) == pytest.approx(
@@ -111,24 +111,24 @@ def test_l2_ends_at_the_optimum_of_scikit_learn(center):
 
 
 def test_each_epoch_deals_every_picture_once():
-    descent = fast(random_examples(0, 10), TEST, None, 0, batch=4).descent
-    epochs = [np.hstack([descent.batch_rows(3 * e + turn) for turn in range(3)]) for e in (0, 1)]
+    learner = fast(random_examples(0, 10), TEST, None, 0, batch=4).learner
+    epochs = [np.hstack([learner.batch_rows(3 * e + turn) for turn in range(3)]) for e in (0, 1)]
     assert [sorted(epoch) for epoch in epochs] == [list(range(10))] * 2
     assert epochs[0].tolist() != epochs[1].tolist()
 
 
 def test_subsets_keep_both_classes_and_shuffles_keep_the_counts():
     train = Examples(random_examples(0, 50).pixels, (np.arange(50) < 5).astype(np.uint8))
-    assert fast(train, TEST, None, 0, pictures=2).descent.train.labels.tolist() == [1, 0]
-    assert fast(train, TEST, None, 0, pictures=20).descent.train.labels.sum() == 2
-    shuffled = fast(train, TEST, None, 0, shuffle_labels=True).descent.train.labels
+    assert fast(train, TEST, None, 0, pictures=2).learner.train.labels.tolist() == [1, 0]
+    assert fast(train, TEST, None, 0, pictures=20).learner.train.labels.sum() == 2
+    shuffled = fast(train, TEST, None, 0, shuffle_labels=True).learner.train.labels
     assert shuffled.sum() == 5
     assert shuffled.tolist() != train.labels.tolist()
 
 
 def test_a_random_start_follows_its_seed():
     train = random_examples(0, 4)
-    a, b, c = (view_at(fast(train, TEST, 1, 0, start="random", seed=s), 0).w for s in (1, 1, 2))
+    a, b, c = (fast(train, TEST, 1, 0, start="random", seed=s).view(0).w for s in (1, 1, 2))
     assert a.tolist() == b.tolist() != c.tolist()
 
 
@@ -136,15 +136,15 @@ def test_the_gram_matrix_is_exact_at_the_extremes():
     pixels = random_examples(0, 6, n=12288).pixels
     pixels[0], pixels[1] = 0, 255
     exact = pixels.astype(np.int64) @ pixels.T.astype(np.int64)
-    assert (products.gram(pixels, pixels) == exact).all()
-    assert (products.gram(pixels[:3], pixels) == exact[:3]).all()
+    assert (linalg.gram(pixels, pixels) == exact).all()
+    assert (linalg.gram(pixels[:3], pixels) == exact[:3]).all()
 
 
 def test_worker_threads_hold_a_blas_whose_limit_is_per_thread(monkeypatch):
     limits = threading.local()
     blas = SimpleNamespace(limit=lambda **asked: vars(limits).update(asked))
-    monkeypatch.setattr(products, "_blas", lambda: blas)
-    with products.thread_pool(1, "test") as pool:
+    monkeypatch.setattr(linalg, "_blas", lambda: blas)
+    with linalg.thread_pool(1, "test") as pool:
         assert pool.submit(lambda: limits.limits).result() == 1
 
 
@@ -172,7 +172,7 @@ def classic(shared_data):
 
 def test_the_courses_table(classic):
     history = fast(classic.train, classic.test, 0.005, 2000)
-    J, view = history.record.costs[0], view_at(history, 2000)
+    J, view = history.record.costs[0], history.view(2000)
     assert J[[0, 100, 200, 300, 500, 1000, 1500, 1900]].round(6).tolist() == [
         *(0.693147, 0.584508, 0.466949, 0.376007, 0.303273, 0.214820, 0.166521, 0.140872)
     ]
@@ -186,10 +186,10 @@ def test_the_courses_table(classic):
 
 def test_where_the_classic_photos_leave_the_simple_story(classic):
     safe = fast(classic.train, classic.test, None, 2000)
-    assert (round(2 / safe.descent.safe_alpha, 1), safe.descent.default_alpha) == (553.6, 0.003)
+    assert (round(2 / safe.learner.safe_alpha, 1), safe.learner.default_alpha) == (553.6, 0.003)
     assert safe.record.costs[:, -1] == pytest.approx([0.193, 0.67], abs=0.005)
     centred = fast(classic.train, classic.test, None, 0, center=True)
-    assert round(2 / centred.descent.safe_alpha, 1) == 49.8
+    assert round(2 / centred.learner.safe_alpha, 1) == 49.8
     J, test_J = fast(classic.train, classic.test, 0.1, 2000).record.costs
     assert 35 < J.max() < 45
     assert J[-1] < 0.003

@@ -1,65 +1,44 @@
-"""Answers to "why?" about a run: one weight, one picture, the first step, the bowl."""
+"""Answers to "why?" about one neuron: a weight, the first step, a flipped verdict, the bowl."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from catlab.core import model, products
-from catlab.core.descent import Descent, View
+from catlab.core import model
 from catlab.core.examples import Bytes
-from catlab.core.history import History
+from catlab.core.history import TRAIL_POINTS, History
+from catlab.core.learner import Learner
+from catlab.core.linear.neuron import Neuron
 from catlab.core.model import Array
+from catlab.errors import ConflictError
 
-TRAIL_POINTS = 240
+
+def as_neuron(learner: Learner) -> Neuron:
+    if not isinstance(learner, Neuron):
+        raise ConflictError("This works for one neuron only.")
+    return learner
 
 
 def weight_trail(history: History, features: slice) -> tuple[list[int], Array]:
     """How a few weights moved: steps, and one row of values for each weight."""
+    space = as_neuron(history.learner).space
     steps, states = history.samples(TRAIL_POINTS)
-    n_x = history.descent.train.pixels.shape[1]
-    pickers = np.eye(features.stop - features.start, n_x, features.start)
-    return steps, history.descent.space.probe(states, pickers).T
+    pickers = np.eye(features.stop - features.start, space.X.n_x, features.start)
+    return steps, space.probe(states, pickers).T
 
 
 @np.errstate(over="ignore")
-def prediction_trail(history: History, picture: Bytes) -> tuple[list[int], Array]:
-    """How ŷ of one picture moved."""
-    steps, states = history.samples(TRAIL_POINTS)
-    space, x = history.descent.space, model.features(picture[None])
-    return steps, model.sigmoid(space.probe(states, x.T)[:, 0] + space.bias(states))
-
-
-@np.errstate(over="ignore")
-def pulls(descent: Descent, z: Array, step: int, features: slice) -> Array:
+def pulls(neuron: Neuron, z: Array, step: int, features: slice) -> Array:
     """Each training picture's term (m, k) in dw of these features: x·dz / m."""
-    x = descent.train.pixels[:, features] / 255
-    if descent.recipe.center:
-        x = x - descent.problem.pictures.mean[features]
-    return x * (descent.shares(step) * descent.slope(z, descent.Y))[:, None]
+    x = neuron.space.X.rows(features) - neuron.space.mean[features]
+    dz = neuron.loss_slope(model.sigmoid(z), neuron.Y)
+    return x * (neuron.shares(step) * dz)[:, None]
 
 
-@dataclass(frozen=True, eq=False)
-class Outcomes:
-    """What one step makes of each picture."""
-
-    y: Bytes
-    z: Array
-    p: Array
-    L: Array
-    dz: Array
-
-
-@np.errstate(over="ignore")
-def outcomes(descent: Descent, view: View, test: bool) -> Outcomes:
-    z, labels = (view.test_z, descent.test.labels) if test else (view.z, descent.train.labels)
-    Y = labels.astype(np.float64)
-    return Outcomes(labels, z, model.sigmoid(z), descent.loss(z, Y), descent.slope(z, Y))
-
-
-def class_means(descent: Descent) -> Array:
+def class_means(learner: Learner) -> Array:
     """The mean training picture (2, n_x) of y = 0 and of y = 1."""
-    members = np.array([1 - descent.Y, descent.Y])
-    return products.combine(descent.train.pixels, members / members.sum(axis=1, keepdims=True))
+    members = np.array([1 - learner.Y, learner.Y])
+    return learner.problem.X.combine(members / members.sum(axis=1, keepdims=True))
 
 
 def smallest_flip(w: Array, b: float, picture: Bytes) -> Bytes | None:
@@ -100,11 +79,11 @@ class Bowl:
 
 def bowl(history: History, size: int = 41) -> Bowl:
     """J over the plane of (w, b) that is closest to the run's path, by least squares."""
-    descent = history.descent
-    steps, states = history.samples(96 if descent.m <= 1000 else 32)
+    neuron = as_neuron(history.learner)
+    steps, states = history.samples(96 if neuron.m <= 1000 else 32)
     origin = states.mean(axis=0)
     offsets = states - origin
-    points = np.column_stack(descent.space.expand(offsets))
+    points = np.column_stack([neuron.space.weights(offsets), neuron.space.bias(offsets)])
     spreads, mixes = np.linalg.eigh(points @ points.T)
     held = float(spreads[-2:].sum() / spreads.sum()) if spreads[-1] > 0 else 1.0
     # A straight path has no second direction: keep rounding noise from becoming one.
@@ -115,9 +94,9 @@ def bowl(history: History, size: int = 41) -> Bowl:
 
     margins = np.maximum([0.3, 0.8] * np.ptp(path, axis=1), 0.05 * np.ptp(path[0]))
     u, v = np.linspace(path.min(axis=1) - margins, path.max(axis=1) + margins, size).T
-    z0, zu, zv = (descent.z(state) for state in (origin, *axes))  # z is linear in the state
+    z0, zu, zv = neuron.space.forward(np.array([origin, *axes]))  # z is linear in the state
     rows = [
-        descent.cost(origin + np.outer(u, axes[0]) + y * axes[1], z0 + np.outer(u, zu) + y * zv)
+        neuron.cost(origin + np.outer(u, axes[0]) + y * axes[1], z0 + np.outer(u, zu) + y * zv)
         for y in v
     ]
     return Bowl(u, v, np.array(rows), steps, path, held)

@@ -37,7 +37,7 @@ def thread_pool(threads: int, name: str) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(threads, name, initializer=one_blas_thread)
 
 
-_pool = thread_pool(min(SHARDS, os.cpu_count() or 1), "products")
+_pool = thread_pool(min(SHARDS, os.cpu_count() or 1), "linalg")
 
 
 def by_shards(work: Callable[[slice], T], rows: int) -> list[T]:
@@ -73,16 +73,15 @@ def aligned_zeros(rows: int, columns: int) -> Array:
     return memory[skip : skip + rows * columns].reshape(rows, columns)
 
 
-def multiply(matrix: Array, vector: Array, out: Array) -> None:
-    """matrix·vector for a large matrix, half on another thread."""
+def multiply(matrix: Array, columns: Array) -> Array:
+    """matrix·columns for a large matrix, half on another thread."""
     half = len(matrix) // 2
-    other_half = _pool.submit(matrix[half:].dot, vector, out[half:])
-    matrix[:half].dot(vector, out[:half])
-    other_half.result()
+    other_half = _pool.submit(matrix[half:].dot, columns)
+    return np.concatenate([matrix[:half].dot(columns), other_half.result()])
 
 
 def project(pixels: Bytes, W: Array) -> Array:
-    """W·X for k weight vectors: (k, n_x) → (k, m)."""
+    """W·pixelsᵀ for k weight vectors: (k, n_x) → (k, m)."""
     result = np.empty((len(W), len(pixels)))
 
     def work(shard: slice) -> None:
@@ -90,11 +89,11 @@ def project(pixels: Bytes, W: Array) -> Array:
             result[:, rows] = W @ block.T
 
     by_shards(work, len(pixels))
-    return result / 255
+    return result
 
 
 def combine(pixels: Bytes, C: Array) -> Array:
-    """C·Xᵀ, k weighted sums of the pictures: (k, m) → (k, n_x)."""
+    """C·pixels, k weighted sums of the pictures: (k, m) → (k, n_x)."""
 
     def work(shard: slice) -> Array:
         total = np.zeros((len(C), pixels.shape[1]))
@@ -103,7 +102,7 @@ def combine(pixels: Bytes, C: Array) -> Array:
         return total
 
     total: Array = np.sum(by_shards(work, len(pixels)), axis=0)
-    return total / 255
+    return total
 
 
 def gram(left: Bytes, right: Bytes) -> NDArray[np.int32]:

@@ -1,0 +1,1 @@
+"""One neuron: z = wᵀx + b, and all that follows from its being linear."""

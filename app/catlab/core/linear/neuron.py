@@ -1,0 +1,129 @@
+"""Gradient descent for one neuron: `model.step`, with w kept in whichever space is faster."""
+
+import numpy as np
+
+from catlab.core import model
+from catlab.core.examples import PICTURE_SHAPE, Bytes
+from catlab.core.learner import Learner, View
+from catlab.core.linear.classifier import Classifier
+from catlab.core.linear.spaces import Pictures, Space, space_for
+from catlab.core.model import Array
+from catlab.core.predictor import Predictor
+from catlab.core.problem import START_STREAM, Problem
+from catlab.core.recipe import Recipe
+
+RANDOM_START_SCALE = 0.01
+
+
+class Neuron(Learner):
+    kind = "neuron"
+    tools = ("whatif", "weight", "example", "gallery", "compare", "bowl", "fool", "save")
+    safe_alpha: float
+
+    def __init__(self, problem: Problem, recipe: Recipe, initial: Predictor | None = None) -> None:
+        super().__init__(problem, recipe, initial)
+        seed = recipe.seed if recipe.start == "random" else None
+        self.space = problem.cache.get(
+            (self.problem, self.kind, recipe.center, seed, initial), self._make_space
+        )
+        self.shared.append(self.space)
+        self.start = self.space.start[0]
+        self.step_work = self.space.work
+        self.safe_alpha = 2 / (self.space.curvature + recipe.l2)
+        self.default_alpha = round_below(self.safe_alpha)
+
+    def _make_space(self) -> Space:
+        w0, b0 = np.zeros((1, self.problem.X.n_x)), np.zeros(1)
+        if self.initial is not None:
+            arrays = self.initial.arrays()
+            w0, b0 = arrays["w"].T, arrays["b"].reshape(1)
+        elif self.recipe.start == "random":
+            rng = np.random.default_rng([self.recipe.seed, START_STREAM])
+            w0 = rng.normal(0, RANDOM_START_SCALE, w0.shape)
+        return space_for(self.problem, self.recipe.center, w0, b0)
+
+    def _pass(self, X: Pictures, state: Array, Y: Array, shares: Array) -> tuple[Array, Array]:
+        """Forward to z, and back to the gradient, in which each picture counts by its share."""
+        z = X.forward(state)
+        a = model.sigmoid(z)
+        dz = self.loss_slope(a, Y)
+        return z, X.gradient(shares * dz)
+
+    @np.errstate(over="ignore", invalid="ignore")
+    def advance(self, state: Array, first: int, count: int, alpha: float) -> tuple[Array, Array]:
+        states, Z = np.empty((count, len(state))), np.empty((count, self.m))
+        over_pictures, one_pass, Y = self.space.over_pictures, self._pass, self.Y
+        weights, decay = state[self.space.learnt], alpha * self.recipe.l2
+        in_batches = self.batch < self.m
+        shares = np.full(self.m, alpha / self.m)  # with α in the shares, the pass gives α·dw
+        for i in range(count):
+            states[i] = state
+            if in_batches:
+                shares = alpha * self.shares(first + i)
+            Z[i], alpha_dw = over_pictures(one_pass, state, Y, shares)
+            weights -= alpha_dw  # w := w − α·dw, and b with it
+            if decay:
+                state -= decay * self.space.without_bias(states[i])
+        return states, Z
+
+    def squared_norm(self, states: Array, Z: Array) -> Array:
+        return self.space.squared_norm(states, Z)
+
+    def test_z(self, states: Array) -> Array:
+        return self.space.test_z(states)
+
+    def picture_z(self, states: Array, picture: Bytes) -> Array:
+        x = model.features(picture[None])
+        return self.space.probe(states, x.T)[:, 0] + self.space.bias(states)
+
+    @np.errstate(over="ignore")
+    def view(self, state: Array, step: int) -> "NeuronView":
+        z, from_pictures = self.space.over_pictures(self._pass, state, self.Y, self.shares(step))
+        gradient = self.recipe.l2 * self.space.without_bias(state)
+        gradient[self.space.learnt] += from_pictures
+        return NeuronView(self.space, state, gradient, z)
+
+
+class NeuronView(View):
+    def __init__(self, space: Space, state: Array, gradient: Array, z: Array) -> None:
+        self._space = space
+        self._states = np.array([state, gradient])
+        # Not cached_property: in Python 3.11 its one lock would make all runs wait for each other.
+        self._pictures: Array | None = None
+        self._test_z: Array | None = None
+        self.b, self.db = space.bias(self._states).tolist()
+        self.z = z
+
+    @property
+    def test_z(self) -> Array:
+        if self._test_z is None:
+            self._test_z = self._space.test_z(self._states[:1])[0]
+        return self._test_z
+
+    def pictures(self) -> Array:
+        """w, then dw."""
+        if self._pictures is None:
+            self._pictures = self._space.weights(self._states)
+        return self._pictures
+
+    @property
+    def w(self) -> Array:
+        w: Array = self.pictures()[0]
+        return w
+
+    @property
+    def dw(self) -> Array:
+        dw: Array = self.pictures()[1]
+        return dw
+
+    def arrays(self) -> dict[str, Array]:
+        return {"w": self.w.reshape(PICTURE_SHAPE), "dw": self.dw.reshape(PICTURE_SHAPE)}
+
+    def predictor(self, classes: tuple[str, str]) -> Classifier:
+        return Classifier(self.w[:, None], self.b, classes)
+
+
+def round_below(limit: float) -> float:
+    """The largest one-digit number that is clearly under the limit."""
+    digits, exponent = f"{0.98 * limit:e}".split("e")
+    return float(f"{digits[0]}e{exponent}")

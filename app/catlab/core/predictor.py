@@ -1,0 +1,43 @@
+"""A trained model of any kind, and what it says about one picture."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+
+import numpy as np
+
+from catlab.core import model
+from catlab.core.examples import Bytes
+from catlab.core.model import Array
+
+
+@dataclass(frozen=True)
+class Prediction:
+    z: float
+    p: float  # the probability of classes[1]
+    label: str
+
+
+class Predictor(ABC):
+    classes: tuple[str, str]  # the name of y = 0, then of y = 1
+
+    @abstractmethod
+    def z(self, pictures: Bytes) -> Array:
+        """z (m,) of m pictures."""
+
+    @abstractmethod
+    def votes(self, picture: Bytes) -> Array:
+        """A square map of what each part of the picture adds to z. The rest of z is bias."""
+
+    @abstractmethod
+    def arrays(self) -> dict[str, Array]:
+        """The weights and biases, by their names in a model file."""
+
+    @abstractmethod
+    def pictures(self) -> Array:
+        """The weights as k signed pictures (k, n_x)."""
+
+    @np.errstate(over="ignore")
+    def predict(self, picture: Bytes) -> Prediction:
+        z = self.z(picture[None])
+        label = self.classes[int(model.verdict(z).item())]
+        return Prediction(z.item(), model.sigmoid(z).item(), label)
