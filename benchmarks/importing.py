@@ -15,8 +15,8 @@ import psutil
 from PIL import Image
 
 from benchmarks.table import Row
-from catlab.data.importing import read_collection
-from catlab.data.pictures import read_picture
+from catlab.data.importing.reading import read_collection
+from catlab.data.pictures.reader import read_picture
 
 Reader = Callable[[Path], object]
 

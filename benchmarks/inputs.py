@@ -10,9 +10,9 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from catlab.core.examples import PICTURE_SHAPE, Examples
-from catlab.data.classic import copy_classic
+from catlab.data.builtin.classic import copy_classic
+from catlab.data.builtin.drawn import draw_dataset
 from catlab.data.dataset import CAT_CLASSES, Dataset
-from catlab.data.drawn import draw_dataset
 from catlab.settings import data_home
 from catlab.store.home import Home
 

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 import catlab
 from benchmarks.inputs import made_up, stocked_home
 from benchmarks.table import Row, p95, timed
-from catlab.data.render import png
+from catlab.data.pictures.render import png
 from tests import support
 from tests.support import Server, control, events, new_run, ok, picture_file, play_through, wait_for
 

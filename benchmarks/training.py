@@ -21,7 +21,7 @@ from catlab.core.linalg import one_blas_thread
 from catlab.core.models import learner_for
 from catlab.core.problem import Problem
 from catlab.core.recipe import Recipe
-from catlab.live import race
+from catlab.live.runs import race
 from tests import support
 
 ALPHA, STEPS = 0.005, 2000

@@ -18,7 +18,7 @@ import numpy as np
 from PIL import Image
 
 from catlab.core.examples import Examples
-from catlab.data.drawn import draw_dataset
+from catlab.data.builtin.drawn import draw_dataset
 
 CATLAB = [sys.executable, "-m", "catlab"]
 KEY = "test-key"

@@ -18,8 +18,8 @@ from catlab.core.predictor import Prediction, Predictor
 from catlab.core.problem import Problem
 from catlab.core.recipe import DEFAULT_STEPS, MAX_STEPS, Recipe, check_alpha, check_range
 from catlab.data.dataset import Dataset
-from catlab.data.importing import Collection, read_collection
-from catlab.data.pictures import read_picture
+from catlab.data.importing.reading import Collection, read_collection
+from catlab.data.pictures.reader import read_picture
 from catlab.errors import CatlabError, InputError, NotFoundError, StorageError
 from catlab.settings import data_home
 from catlab.store import exports, model_file

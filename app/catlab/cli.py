@@ -23,10 +23,10 @@ from catlab.core.copies import Copies, count_copies
 from catlab.core.examples import Bytes
 from catlab.core.metrics import Score
 from catlab.core.recipe import DEFAULT_STEPS
-from catlab.data.classic import copy_classic, download_classic
+from catlab.data.builtin.classic import copy_classic, download_classic
 from catlab.data.dataset import Dataset
-from catlab.data.pictures import read_picture
-from catlab.data.render import png
+from catlab.data.pictures.reader import read_picture
+from catlab.data.pictures.render import png
 from catlab.errors import CatlabError
 from catlab.settings import Settings, data_home
 from catlab.stopping import exit_at_once_on_stop

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from catlab.data.drawn import draw_dataset
+from catlab.data.builtin.drawn import draw_dataset
 from tests.support import Server, catlab
 
 # A line's numbers in reading order. In MathML a minus is a token of its own.

@@ -12,7 +12,7 @@ from catlab.core.examples import Examples
 from catlab.core.linear.classifier import Classifier
 from catlab.core.metrics import score
 from catlab.core.recipe import MAX_ALPHA, Recipe
-from catlab.data.classic import copy_classic
+from catlab.data.builtin.classic import copy_classic
 from catlab.errors import InputError
 from tests.core.plain import fast, plain
 from tests.support import random_examples

@@ -2,7 +2,7 @@ import zipfile
 
 import pytest
 
-from catlab.data.archives import open_zip
+from catlab.data.importing.archives import open_zip
 
 WINDOWS, UNIX = 0, 3
 

@@ -8,7 +8,7 @@ import h5py
 import numpy as np
 import pytest
 
-from catlab.data import classic
+from catlab.data.builtin import classic
 from catlab.errors import InputError
 
 

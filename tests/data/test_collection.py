@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from catlab.data.collection import Collection
+from catlab.data.importing.collection import Collection
 from catlab.errors import InputError
 
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from catlab.core.copies import Copies, count_copies, equal_pictures, seen_rows
 from catlab.core.examples import N_X, Examples
-from catlab.data.classic import copy_classic
+from catlab.data.builtin.classic import copy_classic
 from tests.data.copied import copies_zip
 from tests.support import catlab
 

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from catlab.core.examples import N_X, PICTURE_SHAPE
+from catlab.data.builtin.drawn import draw_dataset
 from catlab.data.dataset import CAT_CLASSES
-from catlab.data.drawn import draw_dataset
 
 
 @pytest.fixture(scope="module")

@@ -11,9 +11,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
-from catlab.data import h5_strings
-from catlab.data.classic import copy_classic
-from catlab.data.importing import read_collection, read_files
+from catlab.data.builtin.classic import copy_classic
+from catlab.data.importing import h5_strings
+from catlab.data.importing.reading import read_collection, read_files
 from catlab.errors import CatlabError, InputError, TooLargeError
 
 TRAIN, TEST = "train_catvnoncat.h5", "test_catvnoncat.h5"

@@ -12,8 +12,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
-from catlab.data import decoding, limits
-from catlab.data.importing import read_collection, read_files
+from catlab.data.importing import limits
+from catlab.data.importing.reading import read_collection, read_files
+from catlab.data.pictures import decoding
 from catlab.errors import CatlabError, InputError, TooLargeError
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from catlab.data.importing import read_collection
+from catlab.data.importing.reading import read_collection
 from catlab.errors import InputError
 from tests.data.test_importing import as_zip, picture, quiet
 from tests.data.test_layouts import SPLIT

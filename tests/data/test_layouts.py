@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from catlab.data.layouts import Place, read_layout
+from catlab.data.importing.layouts import Place, read_layout
+from catlab.data.importing.sides import Side
 from catlab.data.names import split_path
-from catlab.data.sides import Side
 from catlab.errors import InputError
 
 

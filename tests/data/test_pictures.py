@@ -12,8 +12,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image, ImageOps
 
-from catlab.data import pictures
-from catlab.data.pictures import read_picture
+from catlab.data.pictures import reader
+from catlab.data.pictures.reader import read_picture
 from catlab.errors import CatlabError, InputError, TooLargeError
 
 pillow_heif.register_heif_opener()
@@ -46,7 +46,7 @@ def distance(a, b):
 
 ANIMATED = {"save_all": True, "append_images": [noise(48, 40, seed) for seed in (1, 2, 3)]}
 SAMPLES = {
-    **{kind: encoded(noise(48, 40), kind) for kind in pictures.FORMATS},
+    **{kind: encoded(noise(48, 40), kind) for kind in reader.FORMATS},
     **{
         f"{kind} frames": encoded(noise(48, 40), kind, **ANIMATED)
         for kind in ("GIF", "PNG", "WEBP")
@@ -99,7 +99,7 @@ def test_fast_shrinking_agrees_with_plain_lanczos(size):
 def test_bands_leave_no_seams(monkeypatch):
     data = encoded(noise(800, 781))
     whole = read_picture(data)
-    monkeypatch.setattr(pictures, "BAND_PIXELS", 50_000)
+    monkeypatch.setattr(reader, "BAND_PIXELS", 50_000)
     assert np.array_equal(read_picture(data), whole)
 
 
@@ -245,7 +245,7 @@ def test_colours_named_by_number(kind, primaries, transfer, stored, srgb):
 
 SHORT_OF_MEMORY = """
 import pathlib, resource, sys, psutil
-from catlab.data.pictures import looks_like_picture, read_picture
+from catlab.data.pictures.reader import looks_like_picture, read_picture
 data = pathlib.Path(sys.argv[1]).read_bytes()
 looks_like_picture(data[:16])
 resource.setrlimit(resource.RLIMIT_AS, (psutil.Process().memory_info().vms + 20_000_000, -1))

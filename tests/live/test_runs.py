@@ -8,10 +8,10 @@ import pytest
 from catlab.core.recipe import Recipe
 from catlab.data.dataset import Dataset
 from catlab.errors import BusyError, NotFoundError
-from catlab.live import runs as limits
-from catlab.live.lanes import HOST, Lane, asker
-from catlab.live.run import steps_per_second
-from catlab.live.runs import Runs
+from catlab.live.runs import registry as limits
+from catlab.live.runs.registry import Runs
+from catlab.live.runs.run import steps_per_second
+from catlab.live.workers import HOST, Workers, asker
 from catlab.store.home import Home
 from tests.support import random_examples
 
@@ -137,7 +137,7 @@ def test_the_hosts_idle_runs_give_way_when_memory_is_short(runs, run_async):
 
 def test_one_guests_many_jobs_delay_another_by_one(run_async):
     async def scenario():
-        lane, order = Lane(threads=1, queue=10, rest=0.1), []
+        lane, order = Workers(threads=1, queue=10, rest=0.1), []
 
         async def ask(who):
             asker.set(who)

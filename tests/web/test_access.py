@@ -7,7 +7,7 @@ from contextlib import ExitStack
 import pytest
 from PIL import Image
 
-from catlab.data.pictures import read_picture
+from catlab.data.pictures.reader import read_picture
 from catlab.web.throttle import Quota
 from tests.support import KEY, Server, control, import_zip, new_run, ok, pets_zip, picture_file
 

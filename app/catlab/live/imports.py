@@ -13,8 +13,8 @@ from typing import BinaryIO
 
 import numpy as np
 
-from catlab.data import limits
-from catlab.data.importing import Collection, read_files
+from catlab.data.importing import limits
+from catlab.data.importing.reading import Collection, read_files
 from catlab.errors import ConflictError, NotFoundError
 from catlab.live.jobs import Job
 from catlab.store.database import storage_errors

@@ -9,10 +9,10 @@ from itertools import count
 from catlab.core.linalg import one_blas_thread
 from catlab.errors import CatlabError
 from catlab.live.broadcast import Feed
+from catlab.live.classroom.rooms import Rooms
 from catlab.live.imports import Imports
 from catlab.live.jobs import Job
-from catlab.live.rooms import Rooms
-from catlab.live.runs import Runs
+from catlab.live.runs.registry import Runs
 from catlab.store.datasets import DatasetEntry
 from catlab.store.home import Home
 

@@ -13,7 +13,7 @@ from typing import BinaryIO
 import numpy as np
 
 from catlab.core.examples import PICTURE_SHAPE, Bytes
-from catlab.data.pictures import read_picture
+from catlab.data.pictures.reader import read_picture
 from catlab.errors import BusyError, CatlabError, InputError, TooLargeError
 
 MAX_BYTES = 25_000_000

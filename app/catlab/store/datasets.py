@@ -11,8 +11,8 @@ from pathlib import Path
 import numpy as np
 
 from catlab.core.examples import N_X, Bytes, Examples
+from catlab.data.builtin.drawn import draw_dataset
 from catlab.data.dataset import Dataset
-from catlab.data.drawn import draw_dataset
 from catlab.errors import CatlabError, ConflictError, NotFoundError, StorageError
 from catlab.store.database import Database, storage_errors
 from catlab.store.files import UNFINISHED, replacing

@@ -11,8 +11,8 @@ import numpy as np
 
 from catlab.core.history import History, Record
 from catlab.core.predictor import Predictor
-from catlab.data import pictures
-from catlab.data.render import png, signed_picture
+from catlab.data.pictures import reader
+from catlab.data.pictures.render import png, signed_picture
 from catlab.store.model_file import encode_model
 
 
@@ -57,5 +57,5 @@ def _picture_reader() -> str:
     return re.sub(
         r"from (catlab\S*) import .*\n",
         lambda line: inspect.getsource(sys.modules[line[1]]),
-        inspect.getsource(pictures),
+        inspect.getsource(reader),
     )

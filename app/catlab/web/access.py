@@ -18,10 +18,11 @@ from starlette.requests import HTTPConnection
 from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from catlab.data import limits, pictures
+from catlab.data.importing import limits
+from catlab.data.pictures import reader
 from catlab.errors import BusyError, CatlabError, ForbiddenError, TooLargeError
 from catlab.live import large_photos
-from catlab.live.lanes import HOST, asker
+from catlab.live.workers import HOST, asker
 from catlab.settings import Settings
 from catlab.web.language import error_response, worded
 from catlab.web.throttle import Quota, Throttle
@@ -208,7 +209,7 @@ def _body_limit(request: HTTPConnection, visitor: Visitor) -> int:
     return (
         limits.MAX_TOTAL_BYTES
         if request.scope["path"].startswith("/api/imports/")
-        else pictures.MAX_BYTES
+        else reader.MAX_BYTES
     )
 
 

@@ -17,7 +17,6 @@ from catlab.web.access import Guard
 from catlab.web.context import WrongCodes
 from catlab.web.failures import Refusal, explain_failures
 from catlab.web.routes import (
-    classes,
     datasets,
     exports,
     imports,
@@ -25,8 +24,9 @@ from catlab.web.routes import (
     lesson,
     pages,
     questions,
-    rooms,
     runs,
+    student,
+    teacher,
 )
 
 ROUTES = (
@@ -36,8 +36,8 @@ ROUTES = (
     exports,
     datasets,
     imports,
-    rooms,
-    classes,
+    student,
+    teacher,
     questions,
     lesson,
     pages,

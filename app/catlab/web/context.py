@@ -6,9 +6,9 @@ from fastapi import Depends, Request
 from pydantic import BaseModel, ConfigDict
 
 from catlab.errors import BusyError, ForbiddenError, NotFoundError
+from catlab.live.classroom.room import Room
 from catlab.live.lab import Lab
-from catlab.live.room import Room
-from catlab.live.run import Run
+from catlab.live.runs.run import Run
 from catlab.web.access import Visitor
 from catlab.web.throttle import Throttle
 

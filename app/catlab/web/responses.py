@@ -8,7 +8,7 @@ from fastapi import Response
 from pydantic import Field
 
 from catlab.core.examples import N_X, Bytes
-from catlab.data.render import png
+from catlab.data.pictures.render import png
 
 BASE64_LENGTH = N_X // 3 * 4
 Pixels = Annotated[

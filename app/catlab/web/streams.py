@@ -8,7 +8,7 @@ from fastapi.sse import EventSourceResponse
 
 from catlab.errors import BusyError
 from catlab.live.broadcast import Feed
-from catlab.live.run import Run
+from catlab.live.runs.run import Run
 from catlab.web.access import Visitor
 
 MAX_VIEWERS = 5000

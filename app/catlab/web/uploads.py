@@ -4,12 +4,12 @@ from fastapi import UploadFile
 from typing_extensions import TypedDict
 
 from catlab.core.examples import Bytes
-from catlab.data.pictures import read_picture
+from catlab.data.pictures.reader import read_picture
 from catlab.errors import TooLargeError
-from catlab.live.lanes import Allowance
 from catlab.live.large_photos import read_large_photo
-from catlab.live.moment import Moment
-from catlab.live.protocol import encoded
+from catlab.live.runs.protocol import encoded
+from catlab.live.runs.snapshot import Snapshot
+from catlab.live.workers import Allowance
 
 
 class Verdict(TypedDict):
@@ -38,7 +38,7 @@ async def uploaded_picture(file: UploadFile, allowance: Allowance) -> Bytes:
 
 
 async def verdict(
-    picture: Bytes, moment: Moment, classes: tuple[str, str], allowance: Allowance
+    picture: Bytes, moment: Snapshot, classes: tuple[str, str], allowance: Allowance
 ) -> Verdict:
     prediction = await allowance.requests.run(lambda: moment.predictor(classes).predict(picture))
     return {

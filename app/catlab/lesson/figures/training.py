@@ -11,7 +11,7 @@ from catlab.core.copies import seen_rows
 from catlab.core.examples import N_X
 from catlab.core.model import Array
 from catlab.core.recipe import DEFAULT_STEPS
-from catlab.data.render import signed_picture, small_jpeg
+from catlab.data.pictures.render import signed_picture, small_jpeg
 from catlab.i18n import N_
 from catlab.lesson import worked
 from catlab.lesson.album import COURSE_ALPHA, Album

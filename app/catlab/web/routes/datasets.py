@@ -5,7 +5,7 @@ from typing import Any
 from fastapi import APIRouter, Request, Response
 from typing_extensions import TypedDict
 
-from catlab.data.classic import download_classic
+from catlab.data.builtin.classic import download_classic
 from catlab.errors import ConflictError, NotFoundError
 from catlab.live.jobs import Job, JobState
 from catlab.store.datasets import CLASSIC, DatasetEntry

@@ -9,7 +9,7 @@ from fastapi import APIRouter, Response
 from fastapi.responses import StreamingResponse
 
 from catlab.core.predictor import Predictor
-from catlab.live.run import Run
+from catlab.live.runs.run import Run
 from catlab.store import exports
 from catlab.store.database import storage_errors
 from catlab.store.model_file import encode_model
@@ -26,7 +26,7 @@ def _attachment(run: Run, step: int, suffix: str) -> dict[str, str]:
 
 
 async def _predictor(run: Run, step: int | None) -> tuple[int, Predictor]:
-    moment = await run.moment_at(step)
+    moment = await run.snapshot_at(step)
     return moment.step, await run.allowance.requests.run(moment.predictor, run.classes)
 
 

@@ -8,7 +8,7 @@ from pydantic import Field
 from typing_extensions import TypedDict
 
 from catlab.core.copies import equal_pictures
-from catlab.data.importing import Collection
+from catlab.data.importing.reading import Collection
 from catlab.errors import ConflictError, InputError, NotFoundError
 from catlab.live.jobs import Job
 from catlab.store.datasets import DatasetEntry

@@ -14,12 +14,12 @@ from catlab.core.linear import insights
 from catlab.core.linear.neuron import NeuronView
 from catlab.core.metrics import confusion
 from catlab.core.recipe import check_alpha
-from catlab.data.render import signed_picture
+from catlab.data.pictures.render import signed_picture
 from catlab.errors import ConflictError
-from catlab.live import race
-from catlab.live.moment import Moment, series
-from catlab.live.protocol import Card, Series, Typed, encoded, typed
-from catlab.live.run import Run
+from catlab.live.runs import race
+from catlab.live.runs.protocol import Card, Series, Typed, encoded, typed
+from catlab.live.runs.run import Run
+from catlab.live.runs.snapshot import Snapshot, series
 from catlab.web.context import Body, OwnRun
 from catlab.web.responses import Pixels, decoded, picture_response, sends
 
@@ -96,7 +96,7 @@ class Flip(TypedDict):
     pixels: str | None  # None when no picture gets the other verdict
 
 
-async def _expanded(run: Run, moment: Moment) -> NeuronView:
+async def _expanded(run: Run, moment: Snapshot) -> NeuronView:
     """The step's view, with its slow part done off the event loop."""
 
     def expand() -> NeuronView:
@@ -135,7 +135,7 @@ async def get_thumbnail(picture: int, run: OwnRun) -> Response:
 @router.get("/pictures/{picture}")
 async def inspect_picture(picture: int, run: OwnRun, step: int | None = None) -> PictureReport:
     """x·w → z → ŷ → L → dz for one picture."""
-    pixels, moment = run.history.learner.picture(picture), await run.moment_at(step)
+    pixels, moment = run.history.learner.picture(picture), await run.snapshot_at(step)
     learner, view = run.history.learner, await _expanded(run, moment)
     test = picture >= learner.m
     first = learner.m if test else 0
@@ -155,7 +155,7 @@ async def inspect_pixel(
     row: Coordinate, column: Coordinate, run: OwnRun, step: int | None = None
 ) -> PixelReport:
     """One pixel's three weights, their update, and the pictures that pull on them most."""
-    moment, features = await run.moment_at(step), _features(row, column)
+    moment, features = await run.snapshot_at(step), _features(row, column)
     learner, view = run.history.learner, await _expanded(run, moment)
     alpha = run.history.record.alpha_at(moment.step)
     pulls = insights.pulls(insights.as_neuron(learner), view.z, moment.step, features)
@@ -194,7 +194,7 @@ async def picture_trail(body: Picture, run: OwnRun) -> Series:
 @router.post("/flip")
 async def flip_verdict(body: Picture, run: OwnRun, step: int | None = None) -> Flip:
     """The smallest change along w that gets a picture the other verdict."""
-    view = await _expanded(run, await run.moment_at(step))
+    view = await _expanded(run, await run.snapshot_at(step))
     flipped = await run.allowance.requests.run(
         insights.smallest_flip, view.w, view.b, decoded(body.pixels)
     )
@@ -210,7 +210,7 @@ async def gallery(
     step: int | None = None,
 ) -> Gallery:
     """The confusion matrix, and pictures by loss: all of them, or those in one of its cells."""
-    moment, learner = await run.moment_at(step), run.history.learner
+    moment, learner = await run.snapshot_at(step), run.history.learner
 
     def work() -> Gallery:
         table = learner.outcomes(moment.view, side == "test")
@@ -262,7 +262,7 @@ async def bowl(run: OwnRun) -> BowlReport:
 @router.get("/card")
 async def card(run: OwnRun) -> Card:
     """The run in brief, as of its last step, for comparing."""
-    moment = await run.moment_at(run.history.reached)
+    moment = await run.snapshot_at(run.history.reached)
     progress = run.progress(moment.step)
     return await run.allowance.requests.run(moment.card, progress)
 

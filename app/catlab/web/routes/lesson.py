@@ -22,7 +22,7 @@ from catlab.lesson.figures.catalogue import FIGURES
 from catlab.lesson.figures.inputs import Inputs
 from catlab.lesson.sheet import Sheet
 from catlab.live.lab import Lab
-from catlab.live.protocol import encoded
+from catlab.live.runs.protocol import encoded
 from catlab.web.context import Asker, Body, TheLab
 from catlab.web.language import language_of
 from catlab.web.rendering import page, templates

@@ -10,18 +10,18 @@ from pydantic import Field
 
 from catlab.core.history import trained
 from catlab.core.recipe import check_alpha
-from catlab.data.render import png
+from catlab.data.pictures.render import png
 from catlab.errors import ConflictError, InputError
 from catlab.i18n import LANGUAGES
 from catlab.lesson.checks import make_check
-from catlab.live import race
-from catlab.live.poll import Poll
-from catlab.live.privacy import private_sources
-from catlab.live.protocol import encoded
-from catlab.live.run import Run
+from catlab.live.classroom.poll import Poll
+from catlab.live.classroom.privacy import private_sources
+from catlab.live.runs import race
+from catlab.live.runs.protocol import encoded
+from catlab.live.runs.run import Run
 from catlab.web.context import HOST_ONLY, Body, TheLab, TheRoom
 from catlab.web.responses import Pixels, decoded
-from catlab.web.routes.classes import RoomState, room_state
+from catlab.web.routes.teacher import RoomState, room_state
 
 router = APIRouter(
     prefix="/api/rooms/{code}/question", tags=["class: teacher"], dependencies=HOST_ONLY

@@ -10,9 +10,9 @@ from typing_extensions import TypedDict
 from catlab.core.recipe import DEFAULT_STEPS, Recipe, check_range
 from catlab.errors import InputError, NotFoundError
 from catlab.live.lab import Lab
-from catlab.live.loading import place_model
-from catlab.live.protocol import Frame, RunInfo
-from catlab.live.run import Run
+from catlab.live.runs.loading import place_model
+from catlab.live.runs.protocol import Frame, RunInfo
+from catlab.live.runs.run import Run
 from catlab.store import model_file
 from catlab.store.datasets import BUILT_IN, DatasetEntry
 from catlab.store.names import clean_name
@@ -99,7 +99,7 @@ async def load_model(
     entries = await lab.runs.host.requests.run(lab.home.datasets.all)
     initial, entry = place_model(initial, entry, reversed(entries))
     run = await lab.runs.create(visitor.id, entry, Recipe(), None, DEFAULT_STEPS, initial)
-    await lab.runs.keeper.keep(run)
+    await lab.runs.autosave.keep(run)
     return run.info()
 
 
@@ -107,7 +107,7 @@ async def load_model(
 async def list_runs(lab: TheLab) -> list[KeptRun]:
     """The host's kept runs, newest first."""
     for run in lab.runs.to_keep():
-        await lab.runs.keeper.keep(run)
+        await lab.runs.autosave.keep(run)
     kept = await lab.runs.host.requests.run(lab.home.runs.all)
     datasets = {
         entry.id: entry for entry in await lab.runs.host.requests.run(lab.home.datasets.all)
@@ -146,7 +146,7 @@ Commanded = Annotated[Run, Depends(_commanded, scope="function")]
 async def _settled(lab: Lab, run: Run, successor: Run) -> RunInfo:
     """What is answered is already on disk, unless the run plays on."""
     if not successor.playing:
-        await lab.runs.keeper.keep(successor)
+        await lab.runs.autosave.keep(successor)
     await lab.rooms.hand_over(run, successor)
     return successor.info()
 
@@ -175,7 +175,7 @@ async def control_run(body: Control, run: Commanded, lab: TheLab) -> RunInfo:
             check_range("step", body.step, 0, run.history.reached)
             await run.seek(body.step)
     if not run.playing:
-        await lab.runs.keeper.keep(run)
+        await lab.runs.autosave.keep(run)
     return run.info()
 
 
@@ -192,7 +192,7 @@ async def change_run(body: Changes, run: Commanded, lab: TheLab) -> RunInfo:
     async with successor.changing:
         successor.replan(steps=body.steps, name=name)
     if name:  # the Runs page has no frames to show a failure
-        await lab.runs.keeper.keep_name(successor)
+        await lab.runs.autosave.keep_name(successor)
     return await _settled(lab, run, successor)
 
 
@@ -216,7 +216,7 @@ async def poll_run(run: OwnRun) -> Response:
 @router.get("/{run_id}/steps/{step}")
 async def get_step(step: int, run: OwnRun) -> Frame:
     """The frame of any step reached."""
-    return await run.allowance.requests.run(run.frame, await run.moment_at(step))
+    return await run.allowance.requests.run(run.frame, await run.snapshot_at(step))
 
 
 @router.get("/{run_id}/frame")
@@ -228,4 +228,4 @@ async def get_frame(run: OwnRun) -> Frame:
 @router.post("/{run_id}/classify")
 async def classify(file: UploadFile, run: OwnRun, step: int | None = None) -> Verdict:
     picture = await uploaded_picture(file, run.allowance)
-    return await verdict(picture, await run.moment_at(step), run.classes, run.allowance)
+    return await verdict(picture, await run.snapshot_at(step), run.classes, run.allowance)

@@ -1,5 +1,0 @@
-"""The built-in dataset: seeded drawings of cats and of other things, made without a network."""
-
-from catlab.data.drawn.album import draw_dataset
-
-__all__ = ["draw_dataset"]

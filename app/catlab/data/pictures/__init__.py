@@ -1,0 +1,1 @@
+"""Picture files: reading them, and making them from arrays."""

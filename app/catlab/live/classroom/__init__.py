@@ -1,0 +1,1 @@
+"""A class: what its phones follow, and what they send in."""

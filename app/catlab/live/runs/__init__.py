@@ -1,0 +1,1 @@
+"""Runs on a clock: their commands, their frames and their saving."""

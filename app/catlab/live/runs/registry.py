@@ -1,0 +1,260 @@
+"""The runs in memory: making them, branching them, and letting them go."""
+
+import secrets
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from catlab.core.cache import Sized
+from catlab.core.history import History, Record
+from catlab.core.learner import Learner
+from catlab.core.predictor import Predictor
+from catlab.core.recipe import MAX_STEPS, Recipe, check_alpha, check_range
+from catlab.errors import BusyError, ConflictError, NotFoundError
+from catlab.live.runs.autosave import Autosave, worth_keeping
+from catlab.live.runs.learners import Learners
+from catlab.live.runs.run import Run
+from catlab.live.runs.snapshot import Snapshot
+from catlab.live.workers import HOST, Allowance, guest_allowance, host_allowance
+from catlab.store.datasets import DatasetEntry
+from catlab.store.home import Home
+from catlab.store.runs import Plan
+
+FOLD_AFTER = 5  # seconds with nobody watching or asking
+PAUSE_AFTER = 60
+FREE_AFTER = 15 * 60
+HOST_RUNS = 100  # in memory; idle runs past these, or past the cache's budget, wait on disk
+RUNS_PER_GUEST = 3
+GUEST_RUNS = 400
+
+
+class Runs:
+    def __init__(self, home: Home) -> None:
+        self.home = home
+        self.host = host_allowance()
+        self.guests = guest_allowance()
+        self.learners = Learners(home.datasets)
+        self.autosave = Autosave(home.runs, self.host.requests)
+        self.in_class: Callable[[Run], bool] = lambda run: False
+        self.on_branch: Callable[[Run, Run], None] = lambda run, branch: None
+        self._runs: dict[str, Run] = {}
+        self._deleted_datasets: set[str] = set()
+
+    def allowance(self, owner: str) -> Allowance:
+        return self.host if owner == HOST else self.guests
+
+    def live(self) -> list[Run]:
+        return list(self._runs.values())
+
+    def to_keep(self) -> list[Run]:
+        return list(filter(worth_keeping, self._runs.values()))
+
+    async def create(
+        self,
+        owner: str,
+        dataset: DatasetEntry,
+        recipe: Recipe,
+        alpha: float | None,
+        steps: int,
+        initial: Predictor | None = None,
+        changes: Sequence[tuple[int, float]] = (),
+    ) -> Run:
+        """`changes` plans a new α from each of some later steps."""
+        check_range("steps", steps, 0, self.allowance(owner).steps)
+        if alpha is not None:
+            check_alpha(alpha)
+        for step, later in changes:
+            check_range("step", step, 1, MAX_STEPS)
+            check_alpha(later)
+        plan = Plan(secrets.token_hex(8), dataset.id, "", recipe, initial, time.time(), steps)
+        run = await self.open(owner, plan, None if alpha is None else Record([(0, alpha)]))
+        run.history.record.alphas += sorted(dict(changes).items())
+        return run
+
+    async def open(
+        self, owner: str, plan: Plan, record: Record | None, step: int | None = None
+    ) -> Run:
+        """Bring a plan to life at `step` of `record` or its end; with none, at the default α."""
+        allowance = self.allowance(owner)
+
+        def build() -> tuple[DatasetEntry, Snapshot]:
+            dataset = self.home.datasets.get(plan.dataset)
+            learner = self.learners.get(dataset, plan.recipe, plan.initial)
+            history = History(learner, record or Record([(0, learner.default_alpha)]))
+            return dataset, Snapshot(history, history.reached if step is None else step)
+
+        dataset, moment = await allowance.requests.run(build)
+        if dataset.id in self._deleted_datasets:
+            raise NotFoundError("This dataset no longer exists.")
+        if plan.id not in self._runs:  # two tabs may reopen one run at once
+            if owner == HOST:
+                self._make_room_for_host(moment.history.learner)
+            else:
+                self._make_room_for_guest(owner, moment.history.learner)
+            self._runs[plan.id] = Run(plan, owner, dataset, moment, allowance)
+        return self._runs[plan.id]
+
+    async def get(self, run_id: str, owner: str) -> Run:
+        """Someone else's run is as good as absent."""
+        run = self._runs.get(run_id)
+        if run is None and owner == HOST:
+            kept = await self.host.requests.run(self.home.runs.load, run_id)
+            if kept:
+                run = await self.open(HOST, *kept)
+                self.autosave.loaded(run)
+        if run is None or run.owner != owner:
+            raise _gone()
+        run.last_used = time.monotonic()
+        return run
+
+    async def branch(self, run: Run, owner: str, step: int, alpha: float) -> Run:
+        """A new run that shares this one's past up to `step`, and goes on with `alpha`."""
+        check_alpha(alpha)
+        most = self.allowance(owner).steps
+        check_range("step", step, 0, min(most, run.history.reached))
+        plan = replace(
+            run.plan,
+            id=secrets.token_hex(8),
+            name="",
+            created=time.time(),
+            steps=min(most, run.plan.steps),
+        )
+        branch = await self.open(owner, plan, run.history.record.until(step))
+        self.on_branch(run, branch)
+        branch.history.set_alpha(alpha)
+        if owner == run.owner:
+            branch.speed = run.speed
+        return branch
+
+    async def reset(self, run: Run) -> Run:
+        """A fresh run with the same settings. The old one keeps its history, rewound to step 0."""
+        record = run.history.record
+        alpha = record.alpha_at(run.step)
+        await run.seek(0)
+        await self.autosave.keep(run)
+        if not record.reached:
+            return run
+        fresh = await self.branch(run, run.owner, 0, alpha)
+        planned = [change for change in record.alphas if change[0] > record.reached]
+        fresh.history.record.alphas += planned
+        return fresh
+
+    async def set_alpha(self, run: Run, alpha: float) -> Run:
+        """At the newest step α simply changes; in the past it starts a branch."""
+        check_alpha(alpha)
+        async with run.changing:
+            if run.step == run.history.reached:
+                run.history.set_alpha(alpha)
+                run.touch()
+                return run
+        if alpha == run.history.record.alpha_at(run.step):
+            return run
+        return await self.fork(run, alpha)
+
+    async def fork(self, run: Run, alpha: float) -> Run:
+        """A branch from the step on show, which plays in the run's place."""
+        was_playing = run.playing
+        await run.pause()
+        branch = await self.branch(run, run.owner, run.step, alpha)
+        if was_playing:
+            branch.play()
+        return branch
+
+    # Letting go
+
+    async def delete(self, run_id: str, owner: str) -> None:
+        """A kept run is deleted without being opened, since its dataset may be damaged."""
+        async with self.autosave.lock:
+            run = self._runs.get(run_id)
+            if run and run.owner != owner:
+                raise _gone()
+            if run and self.in_class(run):
+                raise ConflictError(
+                    "A class is following this run. End the class or show another run."
+                )
+            was_kept = owner == HOST and await self.host.requests.run(self.home.runs.delete, run_id)
+            if run_id in self._runs:
+                self.free(self._runs[run_id])
+            elif not was_kept:
+                raise _gone()
+
+    async def delete_dataset(self, dataset: DatasetEntry) -> None:
+        """With every run that uses it."""
+        async with self.autosave.lock:
+            await self.host.requests.run(self.home.datasets.delete, dataset)
+            self._deleted_datasets.add(dataset.id)
+            for run in self.live():
+                if run.dataset.id == dataset.id:
+                    self.free(run)
+
+    def free(self, run: Run) -> None:
+        del self._runs[run.id]
+        run.freed = True
+        run.close()
+
+    def _spare(self, run: Run) -> bool:
+        """Whether freeing it interrupts nobody and loses nothing that should be kept."""
+        idle = not (run.watched or run.freed or self.in_class(run))
+        return idle and self.autosave.is_safe(run) and not (run.playing and run.owner == HOST)
+
+    def _oldest_first(self, chosen: Callable[[Run], bool]) -> list[Run]:
+        return sorted(filter(chosen, self._runs.values()), key=lambda run: run.last_used)
+
+    def _fits(self, learner: Learner, runs: list[Run], free: Sequence[Run] = ()) -> bool:
+        """Whether a new run's learner and these runs stay within the cache's budget."""
+        return self.learners.cache.fits([*learner.shared, *_held(runs)], besides=_held(free))
+
+    def _make_room_for_host(self, learner: Learner) -> None:
+        own = self._oldest_first(lambda run: run.owner == HOST)
+        for run in list(filter(self._spare, own)):
+            costs_extra = run.history.learner.shared != learner.shared
+            if len(own) >= HOST_RUNS or (costs_extra and not self._fits(learner, own)):
+                own.remove(run)
+                self.free(run)
+
+    def _make_room_for_guest(self, owner: str, learner: Learner) -> None:
+        for run in self._oldest_first(lambda run: run.owner == owner)[: 1 - RUNS_PER_GUEST]:
+            self.free(run)
+        guests = self._oldest_first(lambda run: run.owner != HOST)
+        hosts = self._oldest_first(lambda run: run.owner == HOST)
+
+        def crowded() -> bool:
+            return len(guests) >= GUEST_RUNS or not self._fits(learner, guests, hosts)
+
+        for run in list(filter(self._spare, guests)):
+            if not crowded():
+                break
+            guests.remove(run)
+            self.free(run)
+        if crowded():
+            raise BusyError("Too many people are training at once. Try again in a minute.")
+
+    async def tidy(self) -> None:
+        """Call every second or so: saves what moved, pauses and frees what was left."""
+        now = time.monotonic()
+        for run in self.live():
+            if run.watched:
+                run.last_used = now
+            if now - run.last_used > FOLD_AFTER:
+                run.moment.fold()
+            if run.playing and now - run.last_used > PAUSE_AFTER:
+                await run.pause()
+            await self.autosave.keep(run)
+            if now - run.last_used > FREE_AFTER and self._spare(run):
+                self.free(run)
+
+    async def close(self) -> None:
+        for run in self.live():
+            run.close()
+        for run in self.live():
+            await self.autosave.keep(run)
+        self.host.close()
+        self.guests.close()
+
+
+def _held(runs: Sequence[Run]) -> list[Sized]:
+    return [thing for run in runs for thing in run.history.learner.shared]
+
+
+def _gone() -> NotFoundError:
+    return NotFoundError("This run no longer exists. Start a new one.")

@@ -1,0 +1,133 @@
+"""One step of a run, and its forms on the wire."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from catlab.core.curves import thin
+from catlab.core.history import History
+from catlab.core.learner import Learner, View
+from catlab.core.metrics import score
+from catlab.core.model import Array
+from catlab.core.predictor import Predictor
+from catlab.data.pictures import render
+from catlab.live.runs.protocol import (
+    Card,
+    Charts,
+    Curves,
+    Dots,
+    Frame,
+    LightFrame,
+    Progress,
+    Series,
+    Speed,
+    encoded,
+    typed,
+)
+
+CURVE_POINTS = 2100  # a default run goes whole
+CARD_POINTS = 600
+PHONE_POINTS = 120
+TRAIN_DOTS, TEST_DOTS, PHONE_DOTS = 400, 200, 50
+PHONE_JPEG_BYTES = 4200
+
+
+def _spread(total: int, most: int) -> NDArray[np.intp]:
+    return np.linspace(0, total - 1, min(total, most)).astype(np.intp)
+
+
+def _dot_rows(learner: Learner) -> NDArray[np.intp]:
+    test = _spread(len(learner.test), TEST_DOTS)
+    return np.concatenate([_spread(learner.m, TRAIN_DOTS), learner.m + test])
+
+
+def dots(learner: Learner) -> Dots:
+    rows = _dot_rows(learner)
+    labels = np.concatenate([learner.train.labels, learner.test.labels])
+    return {"pictures": rows.tolist(), "labels": labels[rows].tolist()}
+
+
+def series(steps: list[int] | NDArray[np.intp], values: Array) -> Series:
+    return {"steps": typed(steps), "values": typed(values)}
+
+
+class Snapshot:
+    """Cheap to hold: w and dw are spelt out only when someone looks, on a worker thread."""
+
+    def __init__(self, history: History, step: int) -> None:
+        self.history = history
+        self.step = step
+        self.state = history.state_at(step)
+        self._view: View | None = None
+
+    @property
+    def view(self) -> View:
+        if (view := self._view) is None:
+            view = self._view = self.history.learner.view(self.state, self.step)
+        return view
+
+    def fold(self) -> None:
+        """Let go of w and dw until someone looks again."""
+        self._view = None
+
+    def predictor(self, classes: tuple[str, str]) -> Predictor:
+        return self.view.predictor(classes)
+
+    def curves(self, points: int) -> Curves:
+        train, test = (series(*thin(costs, points)) for costs in self.history.record.costs)
+        return {"train": train, "test": test if len(self.history.learner.test) else None}
+
+    def light_frame(self, progress: Progress) -> LightFrame:
+        learner, view = self.history.learner, self.view
+        J, test_J = self.history.record.costs[:, self.step].tolist()
+        return {
+            **progress,
+            "J": J,
+            "test_J": test_J if len(learner.test) else None,
+            "b": view.b,
+            "db": view.db,
+            "train": score(view.z, learner.train.labels),
+            "test": score(view.test_z, learner.test.labels),
+        }
+
+    def frame(self, progress: Progress, speed: Speed, unsaved: bool) -> Frame:
+        view = self.view
+        arrays = view.arrays()
+        return {
+            **self.light_frame(progress),
+            "w": typed(arrays["w"]),
+            "dw": typed(arrays["dw"]),
+            "z": typed(np.append(view.z, view.test_z)[_dot_rows(self.history.learner)]),
+            "curves": self.curves(CURVE_POINTS),
+            "alphas": self.history.record.alphas,
+            "speed": speed,
+            "unsaved": unsaved,
+        }
+
+    def charts(self, run: str, classes: tuple[str, str], *, pictures: bool) -> Charts:
+        learner, view = self.history.learner, self.view
+        by_class = (view.z[learner.train.labels == y] for y in (0, 1))
+        return {
+            "run": run,
+            "step": self.step,
+            "classes": classes,
+            "safe_alpha": learner.safe_alpha,
+            "curves": self.curves(PHONE_POINTS),
+            "dots": [
+                z[_spread(len(z), PHONE_DOTS)].clip(-99, 99).round(2).tolist() for z in by_class
+            ],
+            "pictures": self._phone_pictures() if pictures else None,
+        }
+
+    def _phone_pictures(self) -> str:
+        both = np.array([render.signed_picture(values) for values in self.view.pictures()])
+        return encoded(render.small_jpeg(both, PHONE_JPEG_BYTES))
+
+    def card(self, progress: Progress) -> Card:
+        return {
+            "recipe": self.history.learner.recipe,
+            "loaded": self.history.learner.initial is not None,
+            "alphas": self.history.record.alphas,
+            "frame": self.light_frame(progress),
+            "curves": self.curves(CARD_POINTS),
+            "weights": encoded(render.png(render.signed_picture(self.view.pictures()[0]))),
+        }

@@ -1,0 +1,122 @@
+"""Where the arithmetic runs, and how much of it the host and the guests each get."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from contextlib import nullcontext
+from contextvars import ContextVar
+from dataclasses import dataclass
+from typing import ParamSpec, TypeVar
+from weakref import WeakValueDictionary
+
+from catlab.core.linalg import thread_pool
+from catlab.core.recipe import MAX_STEPS
+from catlab.data.pictures import reader
+from catlab.errors import BusyError
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+HOST = "host"  # the owner of the host's runs; a guest's is their device's cookie
+
+asker: ContextVar[str] = ContextVar("asker", default=HOST)  # whose request is being served
+
+
+class Workers:
+    """Worker threads with a bounded queue. `rest` idles after a job, that many times as long."""
+
+    def __init__(self, threads: int, queue: int, rest: float = 0) -> None:
+        self._pool = thread_pool(threads, "lane")
+        self._free = queue
+        self._rest = rest
+        self._rested_at = 0.0
+        self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+
+    async def run(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        def job() -> T:
+            if not self._rest:
+                return work(*args, **kwargs)
+            time.sleep(max(0, self._rested_at - time.monotonic()))
+            started = time.thread_time()
+            try:
+                return work(*args, **kwargs)
+            finally:
+                self._rested_at = time.monotonic() + self._rest * (time.thread_time() - started)
+
+        # A guest's jobs queue behind each other, so that nobody else waits for more than one.
+        who = asker.get()
+        in_turn = self._rest and who != HOST
+        async with self._turns.setdefault(who, asyncio.Lock()) if in_turn else nullcontext():
+            if self._free <= 0:
+                raise BusyError("The server is busy. Try again in a few seconds.")
+            self._free -= 1
+            try:
+                return await asyncio.get_running_loop().run_in_executor(self._pool, job)
+            finally:
+                self._free += 1
+
+    def close(self) -> None:
+        self._pool.shutdown(wait=False, cancel_futures=True)
+
+
+@dataclass(frozen=True)
+class Allowance:
+    clock: Workers  # for runs that play, and their frames
+    charts: Workers  # for phones' charts, which cost far more than a light frame
+    requests: Workers  # for work that someone is waiting on
+    lesson: Workers  # for figures, which a whole class asks for in the same second
+    large_photos: Workers | None  # for pictures past the two limits below, if those are read at all
+    tick: float  # seconds between a playing run's moves
+    burst: float  # seconds of arithmetic that one move may take
+    light_gap: float  # seconds between light frames
+    charts_gap: float  # seconds between a phone's charts
+    steps: int
+    picture_bytes: int
+    picture_pixels: int
+
+    def close(self) -> None:
+        for lane in (self.clock, self.charts, self.requests, self.lesson, self.large_photos):
+            if lane:
+                lane.close()
+
+
+GUEST_STEPS = 10_000
+GUEST_PICTURE_BYTES = 2_000_000
+GUEST_PICTURE_PIXELS = 5_000_000
+UNBOUNDED = 1_000_000  # the number of runs already bounds this queue
+
+
+def host_allowance() -> Allowance:
+    lane = Workers(threads=6, queue=UNBOUNDED)
+    return Allowance(
+        clock=lane,
+        charts=lane,
+        requests=lane,
+        lesson=lane,
+        large_photos=None,
+        tick=1 / 25,
+        burst=0.025,
+        light_gap=0.1,
+        charts_gap=1.5,
+        steps=MAX_STEPS,
+        picture_bytes=reader.MAX_BYTES,
+        picture_pixels=reader.MAX_PIXELS,
+    )
+
+
+def guest_allowance() -> Allowance:
+    """All guests together get a few resting threads, so a crowd slows itself and not the host."""
+    return Allowance(
+        clock=Workers(threads=1, queue=UNBOUNDED, rest=1.5),
+        charts=Workers(threads=1, queue=UNBOUNDED, rest=1.5),
+        requests=Workers(threads=1, queue=400, rest=0.5),
+        lesson=Workers(threads=1, queue=2000, rest=0.5),
+        large_photos=Workers(threads=1, queue=60, rest=0.5),
+        tick=0.2,
+        burst=0.002,
+        light_gap=0.2,
+        charts_gap=2.0,
+        steps=GUEST_STEPS,
+        picture_bytes=GUEST_PICTURE_BYTES,
+        picture_pixels=GUEST_PICTURE_PIXELS,
+    )
