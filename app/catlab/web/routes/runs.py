@@ -19,6 +19,7 @@ from catlab.store.names import clean_name
 from catlab.web import streams
 from catlab.web.access import Visitor
 from catlab.web.context import HOST_ONLY, Asker, Body, OwnRun, TheLab
+from catlab.web.recipe_body import RecipeBody
 from catlab.web.uploads import Verdict, uploaded_picture, verdict
 
 router = APIRouter(prefix="/api/runs", tags=["runs"])
@@ -26,21 +27,13 @@ router = APIRouter(prefix="/api/runs", tags=["runs"])
 MORE_STEPS = {"play": 1000, "step": 1}
 
 
-class NewRun(Body):
+class NewRun(RecipeBody):
     dataset: str | None = Field(None, description="A name. The default is classic, or else drawn.")
     alpha: float | None = Field(None, description="The default is a round value under 2/L.")
     changes: list[tuple[int, float]] = Field(
         [], max_length=200, description="From this step on, this α."
     )
     steps: int = DEFAULT_STEPS
-    loss: Literal["cross-entropy", "squared"] = "cross-entropy"
-    start: Literal["zeros", "random"] = "zeros"
-    center: bool = False
-    l2: float = 0
-    batch: int | None = None
-    pictures: int | None = None
-    shuffle_labels: bool = False
-    seed: int = 0
 
 
 class Control(Body):
