@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 Array = NDArray[np.float64]
 HERE = Path(__file__).parent
+sys.path.insert(0, str(HERE / "library"))
 
 
 def sigmoid(z: Array) -> Array:
@@ -51,7 +52,7 @@ def main() -> None:
         gap = max(np.abs(w - model["w"]).max(), abs(b - model["b"]))
         print(f"b = {b:.6f}; largest difference from model.npz: {gap:.1e}")
     for name in sys.argv[1:]:
-        from picture import read_picture
+        from catlab.data.pictures.reader import read_picture
 
         x = read_picture(Path(name)).reshape(-1, 1) / 255
         p = sigmoid(model["w"].T @ x + model["b"]).item()

@@ -1,8 +1,5 @@
 """What a user takes away from a run: the history, the weight picture and a standalone script."""
 
-import inspect
-import re
-import sys
 import zipfile
 from importlib.resources import files
 from typing import IO
@@ -11,9 +8,11 @@ import numpy as np
 
 from catlab.core.history import History, Record
 from catlab.core.predictor import Predictor
-from catlab.data.pictures import reader
 from catlab.data.pictures.render import png, signed_picture
 from catlab.store.model_file import encode_model
+
+# catlab's own reader and what it imports, so that the script sees the same pixels.
+LIBRARY = ("data/pictures/reader.py", "core/examples.py", "errors.py")
 
 
 def history_csv(record: Record, with_test: bool) -> bytes:
@@ -34,7 +33,9 @@ def write_script(file: IO[bytes], history: History, step: int, predictor: Predic
     with zipfile.ZipFile(file, "w") as archive:
         script = files("catlab.templates").joinpath("export/retrain.py").read_bytes()
         archive.writestr("retrain.py", script)
-        archive.writestr("picture.py", _picture_reader())
+        for path in LIBRARY:
+            archive.writestr(f"library/catlab/{path}", files("catlab").joinpath(path).read_bytes())
+        archive.writestr("library/catlab/__init__.py", "")
         archive.writestr("model.npz", encode_model(predictor))
         with archive.open("run.npz", "w", force_zip64=True) as member:
             np.savez(
@@ -50,12 +51,3 @@ def write_script(file: IO[bytes], history: History, step: int, predictor: Predic
                 allow_pickle=False,
                 **start.arrays(),
             )
-
-
-def _picture_reader() -> str:
-    """catlab's own reader with what it imports pasted in, so that both see the same pixels."""
-    return re.sub(
-        r"from (catlab\S*) import .*\n",
-        lambda line: inspect.getsource(sys.modules[line[1]]),
-        inspect.getsource(reader),
-    )

@@ -8,32 +8,24 @@ import hashlib
 import ipaddress
 import re
 import secrets
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from urllib.parse import urlencode, urlsplit
 
-from starlette.exceptions import HTTPException
 from starlette.requests import HTTPConnection
 from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from catlab.data.importing import limits
-from catlab.data.pictures import reader
-from catlab.errors import BusyError, CatlabError, ForbiddenError, TooLargeError
-from catlab.live import large_photos
+from catlab.errors import BusyError, CatlabError, ForbiddenError
 from catlab.live.workers import HOST, asker
 from catlab.settings import Settings
-from catlab.web.language import error_response, worded
-from catlab.web.throttle import Quota, Throttle
+from catlab.web.language import error_response
+from catlab.web.throttle import Throttle
 
 HOST_COOKIE, DEVICE_COOKIE = "catlab_host", "catlab_device"
 COOKIE_SECONDS = 365 * 24 * 3600
 # No outsider can point a name under these at this machine.
 LOCAL_SUFFIXES = (".localhost", ".local", ".lan", ".home.arpa", ".internal", ".test")
 
-FORM_OVERHEAD = 100_000
-JSON_BYTES, GUEST_JSON_BYTES = 1_000_000, 20_000
 
 SECURITY_HEADERS = [
     (
@@ -69,7 +61,6 @@ class Guard:
         self._pass = _digest(key) if key else secrets.token_hex()
         self._each_guest = Throttle(burst=200, per_second=25)
         self._all_guests = Throttle(burst=4000, per_second=600)
-        self._uploads = Quota(each=60_000_000, total=500_000_000)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -93,36 +84,12 @@ class Guard:
             self._check_host(request)
             self._check_origin(request)
             self._check_rate(request, visitor)
-            receive = _limited(request, receive, _body_limit(request, visitor))
             if self._share and "key" in request.query_params:
                 answer = self._sign_in(request)
         except CatlabError as error:
             answer = error_response(error, request)
-        with self._counted(request, visitor, receive) as receive:
-            await answer(scope, receive, send_with_headers)
+        await answer(scope, receive, send_with_headers)
         return None
-
-    @contextmanager
-    def _counted(
-        self, request: HTTPConnection, visitor: Visitor, receive: Receive
-    ) -> Iterator[Receive]:
-        """A guest's upload counts against the quota from its arrival until it is answered."""
-        held = 0
-
-        async def receive_within_quota() -> Message:
-            nonlocal held
-            message = await receive()
-            size = len(message.get("body", b""))
-            if not self._uploads.take(visitor.id, size):
-                busy = BusyError("The server is busy. Try again in a few seconds.")
-                raise HTTPException(busy.status, worded(busy, request))
-            held += size
-            return message
-
-        try:
-            yield receive_within_quota if _is_upload(request) and not visitor.is_host else receive
-        finally:
-            self._uploads.give_back(visitor.id, held)
 
     def _over_tls(self, request: HTTPConnection) -> bool:
         """uvicorn believes only a proxy on loopback, which one outside a container is not.
@@ -194,40 +161,3 @@ class Guard:
         alone = not visitor.returning or self._each_guest.take(visitor.id)
         if not (alone and self._all_guests.take()):
             raise BusyError("Too many requests. Wait a few seconds.")
-
-
-def _is_upload(request: HTTPConnection) -> bool:
-    return request.headers.get("content-type", "").lower().startswith("multipart/")
-
-
-def _body_limit(request: HTTPConnection, visitor: Visitor) -> int:
-    """FastAPI reads a body before it checks who sent it, so the limit has to come first."""
-    if not _is_upload(request):
-        return JSON_BYTES if visitor.is_host else GUEST_JSON_BYTES
-    if not visitor.is_host:
-        return large_photos.MAX_BYTES
-    return (
-        limits.MAX_TOTAL_BYTES
-        if request.scope["path"].startswith("/api/imports/")
-        else reader.MAX_BYTES
-    )
-
-
-def _limited(request: HTTPConnection, receive: Receive, limit: int) -> Receive:
-    left = limit + min(limit, FORM_OVERHEAD)
-
-    def too_large() -> CatlabError:
-        return TooLargeError("The upload is larger than {limit} MB.", limit=f"{limit / 1e6:g}")
-
-    if int(request.headers.get("content-length", 0)) > left:
-        raise too_large()
-
-    async def receive_within_limit() -> Message:
-        nonlocal left
-        message = await receive()
-        left -= len(message.get("body", b""))
-        if left < 0:  # FastAPI lets only this class through while it parses a body
-            raise HTTPException(413, worded(too_large(), request))
-        return message
-
-    return receive_within_limit

@@ -14,6 +14,7 @@ from catlab.settings import Settings
 from catlab.store.home import Home
 from catlab.web import assets
 from catlab.web.access import Guard
+from catlab.web.bodies import LimitBodies
 from catlab.web.context import WrongCodes
 from catlab.web.failures import Refusal, explain_failures
 from catlab.web.routes import (
@@ -94,5 +95,6 @@ def create_app(settings: Settings) -> FastAPI:
     app.mount(assets.STATIC_URL, assets.Assets())
     explain_failures(app)
     app.add_middleware(CompressPages)
+    app.add_middleware(LimitBodies)
     app.add_middleware(Guard, settings=settings, key=app.state.key)
     return app

@@ -6,6 +6,7 @@ from starlette.exceptions import HTTPException
 from typing_extensions import TypedDict
 
 from catlab.errors import CatlabError, InputError, NotFoundError, StorageError, TooLargeError
+from catlab.web.bodies import too_large
 from catlab.web.language import error_response, worded
 from catlab.web.rendering import page
 
@@ -43,6 +44,10 @@ async def _unreadable(request: Request, error: HTTPException) -> Response:
     )
 
 
+async def _too_large(request: Request, error: HTTPException) -> Response:
+    return error_response(too_large(request), request)
+
+
 async def _out_of_memory(request: Request, error: MemoryError) -> Response:
     return await _refused(request, TooLargeError("There is not enough memory for this."))
 
@@ -52,4 +57,5 @@ def explain_failures(app: FastAPI) -> None:
     app.exception_handler(RequestValidationError)(_invalid)
     app.exception_handler(400)(_unreadable)
     app.exception_handler(MemoryError)(_out_of_memory)
+    app.exception_handler(413)(_too_large)
     app.exception_handler(404)(_not_found)
