@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 UV := .venv/uv/bin/uv
 
-.PHONY: run test lint bench
+.PHONY: run test lint types bench
 
 run: .venv/.run
 	$(BIN)/catlab $(ARGS)
@@ -11,7 +11,11 @@ run: .venv/.run
 test: .venv/.dev
 	PATH="$$PATH:/usr/sbin" $(BIN)/pytest -n 2 $(ARGS)
 
-lint: .venv/.dev node_modules/.package-lock.json
+# The browser's types are made afresh, so a page that has drifted from the server fails tsc.
+types: .venv/.dev node_modules/.package-lock.json
+	npm run --silent types
+
+lint: types
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy

@@ -24,6 +24,9 @@ class Recipe:
     shuffle_labels: bool = False
     seed: int = 0
 
+    # An answer always holds every field.
+    __pydantic_config__ = {"json_schema_serialization_defaults_required": True}  # noqa: RUF012
+
     def __post_init__(self) -> None:
         _check_choice("loss", self.loss, ("cross-entropy", "squared"))
         _check_choice("start", self.start, ("zeros", "random"))

@@ -1,4 +1,4 @@
-/** @typedef {{dtype: "f4", bdata: string, shape: string}} Typed */
+/** @import {Typed} from "../state/types.js" */
 
 /** @param {string} base64 */
 export function bytesOf(base64) {

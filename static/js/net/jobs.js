@@ -4,13 +4,12 @@ import { api } from "./api.js";
 
 /**
  * Wait for work on the server to end. Throws its error, if it fails.
- * @param {string} path
+ * @param {import("../state/types.js").ImportPath | "/datasets/classic/download"} path
  * @param {(done: number, total: number) => void} onProgress
  * @param {AbortSignal} [signal]
  */
 export async function awaitJob(path, onProgress, signal) {
   while (true) {
-    /** @type {import("../state/types.js").Job} */
     const job = await api("GET", path, undefined, signal);
     if (job.state === "failed") throw new Refusal(job.error ?? "");
     if (job.state === "done") return;

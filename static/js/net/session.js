@@ -3,7 +3,7 @@ import { latestOnly } from "../lib/timing.js";
 import { api, ignoreRefusal } from "./api.js";
 import { follow } from "./stream.js";
 
-/** @import {Frame, LightFrame, Run} from "../state/types.js" */
+/** @import {Frame, Run, RunPath} from "../state/types.js" */
 /** @typedef {{run: Run, frame: Frame}} Shown a frame, with the run that it belongs to */
 
 // Over a network, frames of 160 kB would queue up in the stream. There the page follows the
@@ -39,7 +39,7 @@ export class Session {
 
   /**
    * Commands wait for one another, because any of them may answer with a new run.
-   * @param {(path: string) => Promise<Run>} send
+   * @param {(path: RunPath) => Promise<Run>} send
    */
   #command(send) {
     const done = this.#queue.then(async () => {
@@ -58,7 +58,7 @@ export class Session {
     if (left && this.shown?.frame.status === "playing") {
       api("POST", `/runs/${left.id}/control`, { action: "pause" }).catch(ignoreRefusal);
     }
-    const path = `/runs/${run.id}`;
+    const path = /** @type {const} */ (`/runs/${run.id}`);
     /** @param {Frame} frame */
     const show = (frame) => {
       if (run.id !== this.run?.id) return;
@@ -74,8 +74,7 @@ export class Session {
       path,
       onThisMachine ? "" : "?light=true",
       {
-        frame: (/** @type {Frame | LightFrame} */ frame) =>
-          "w" in frame ? show(frame) : fetchFrame(),
+        frame: (frame) => ("w" in frame ? show(frame) : fetchFrame()),
       },
       (link) => {
         this.link = link;

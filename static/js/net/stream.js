@@ -6,6 +6,7 @@ const SILENCE_MS = 13_000; // two missed heartbeats
 const POLL_MS = 1500;
 const POLLS_BEFORE_RETRY = 80;
 
+/** @import {Events, RoomPath, RunPath} from "../state/types.js" */
 /** @typedef {"live" | "lost" | "gone"} Link */
 
 /**
@@ -13,12 +14,14 @@ const POLLS_BEFORE_RETRY = 80;
  *
  * One stream, closed while the tab is hidden and reopened whenever it fails or falls silent.
  * If plain requests work where streams do not, as behind some proxies, it polls.
- * @param {string} path of the run or room, after /api
+ * @param {RunPath | RoomPath} path of the run or room, after /api
  * @param {string} query for the stream
- * @param {Record<string, (message: any) => void>} handlers by event name
+ * @param {{[Name in keyof Events]?: (message: Events[Name]) => void}} listeners by event name
  * @param {(link: Link) => void} onLink
  */
-export function follow(path, query, handlers, onLink) {
+export function follow(path, query, listeners, onLink) {
+  /** @type {Record<string, ((message: any) => void) | undefined>} */
+  const handlers = listeners;
   /** @type {EventSource | undefined} */
   let source;
   let timer = 0;
@@ -78,7 +81,7 @@ export function follow(path, query, handlers, onLink) {
       muteStreams < 2 ? listen : () => poll("due"),
       muteStreams < 2 ? 300 : POLL_MS,
     );
-    for (const [name, message] of Object.entries(answer)) {
+    for (const [name, message] of Object.entries(/** @type {Partial<Events>} */ (answer))) {
       const text = JSON.stringify(message);
       if (polled.get(name) !== text && asked === turn) handlers[name]?.(message);
       polled.set(name, text);

@@ -9,7 +9,7 @@ const BATCH_BYTES = 16e6;
 
 /**
  * Send files to an import in batches, so that progress shows and no request is huge.
- * @param {string} path of the import
+ * @param {import("../state/types.js").ImportPath} path of the import
  * @param {import("../lib/drop.js").Found[]} files
  * @param {(done: number, total: number) => void} onProgress in bytes
  * @param {AbortSignal} signal

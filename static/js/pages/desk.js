@@ -4,8 +4,7 @@ import { latestOnly } from "../lib/timing.js";
 import { api, ignoreRefusal } from "../net/api.js";
 import { openClass } from "../net/lead.js";
 
-/** @import {Room} from "../state/types.js" */
-/** @typedef {{id: string, classes: string[], label: number}} Photo */
+/** @import {PhotoInfo as Photo, Room} from "../state/types.js" */
 
 const main = find("main");
 // Covered at first, since the link here is on the projected screen and may open there.
@@ -17,7 +16,8 @@ let uncovered = false;
  * @param {boolean} approved
  */
 function card(room, { id, classes, label }, approved) {
-  const [path, names] = [`/rooms/${room.code}`, classNames(classes)];
+  const path = /** @type {const} */ (`/rooms/${room.code}`);
+  const names = classNames(classes);
   /** @type {(text: string, send: () => Promise<unknown>, look?: string) => HTMLElement} */
   const button = (text, send, look = "") =>
     el("button", { type: "button", class: look, click: () => send().finally(refresh) }, text);

@@ -10,10 +10,10 @@ import { PhoneCharts } from "../views/phone-charts.js";
 import { QuestionView } from "../views/question.js";
 import { mountPhoto } from "./class/photo.js";
 
-/** @import {LightFrame, Question} from "../state/types.js" */
+/** @import {LightFrame, RoomNews} from "../state/types.js" */
 
 const main = find("main");
-const room = `/rooms/${main.dataset.code}`;
+const room = /** @type {const} */ (`/rooms/${main.dataset.code}`);
 const charts = new PhoneCharts(find("#live"));
 const questionView = new QuestionView(find(".poll"), answer);
 
@@ -21,7 +21,7 @@ const questionView = new QuestionView(find(".poll"), answer);
 let branch = null;
 /** @type {LightFrame | null} */
 let frame = null;
-/** @type {{chapter: number | null, question: Question | null, private: boolean}} */
+/** @type {RoomNews} */
 let lesson = { chapter: null, question: null, private: false };
 let unfollow = () => {};
 
@@ -39,7 +39,7 @@ const paint = onNextPaint(() => {
 
 /** @param {string} text */
 async function answer(text) {
-  const id = lesson.question?.id;
+  const id = lesson.question?.id ?? "";
   await api("POST", `${room}/answers`, { question: id, answer: text });
   remember("answer", { id, text });
   showLesson();
@@ -80,7 +80,7 @@ function watch(run) {
     run ? `/runs/${run}` : room,
     run ? "?light=true" : "",
     {
-      frame(/** @type {LightFrame} */ message) {
+      frame(message) {
         frame = message;
         paint();
       },
@@ -120,7 +120,7 @@ act(main, {
       onward: true,
     }),
   async post() {
-    await api("POST", `${room}/board`, { run: branch });
+    await api("POST", `${room}/board`, { run: branch ?? "" });
     notify(t("Your curve is on the class board."));
   },
 });

@@ -7,11 +7,7 @@ import { api } from "../net/api.js";
 import { keepCurrent } from "../net/current.js";
 import { shelf } from "../views/shelf.js";
 
-/**
- * @typedef {{id: string, name: string, dataset: import("../state/types.js").Dataset,
- *   recipe: import("../state/types.js").Recipe, alphas: [number, number][], reached: number,
- *   J: number, loaded: boolean, overflowed: boolean, created: number}} KeptRun
- */
+/** @import {KeptRun} from "../state/types.js" */
 
 const dates = new Intl.DateTimeFormat(language, { dateStyle: "medium", timeStyle: "short" });
 
@@ -20,7 +16,7 @@ const dates = new Intl.DateTimeFormat(language, { dateStyle: "medium", timeStyle
  * @returns {import("../views/shelf.js").Item}
  */
 function item(run) {
-  const path = `/runs/${run.id}`;
+  const path = /** @type {const} */ (`/runs/${run.id}`);
   const settings = `${datasetTitle(run.dataset.name)}, α = ${alphasInWords(run.alphas)}`;
   const title = run.name || settings;
   const result = `${t("Steps")}: ${run.reached}, J = ${fixed(run.J)}`;

@@ -2,7 +2,7 @@
 
 import { parseNumber } from "../lib/format.js";
 
-/** @typedef {Record<string, unknown>} Settings the body of POST /api/runs */
+/** @typedef {import("./types.js").NewRun} Settings */
 /** @typedef {{plain?: unknown, read: (text: string) => unknown, write?: (value: any) => string}} Setting */
 
 // Text that makes no sense goes to the server as it is, and comes back as a clear refusal.
@@ -45,7 +45,8 @@ export function readSettings(query) {
 export function writeSettings(settings) {
   const query = new URLSearchParams();
   for (const [name, { plain, write = String }] of Object.entries(SETTINGS)) {
-    const text = name in settings ? write(settings[name]) : String(plain);
+    const text =
+      name in settings ? write(settings[/** @type {keyof Settings} */ (name)]) : String(plain);
     if (text !== String(plain)) query.set(name, text);
   }
   return query;

@@ -2,10 +2,7 @@ import { significant } from "../lib/format.js";
 import { t } from "../lib/i18n.js";
 import { line, Plot } from "../lib/plot.js";
 
-/**
- * @typedef {{u: number[], v: number[], cost: number[][], steps: number[], path: number[][],
- *   held: number}} Bowl
- */
+/** @import {BowlReport as Bowl} from "../state/types.js" */
 
 // Distances along these directions would mean nothing to a reader.
 const BARE = { zeroline: false, showticklabels: false, ticks: "" };

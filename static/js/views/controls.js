@@ -126,12 +126,14 @@ export class Controls {
     set(this.dataset, run.dataset.name);
     this.slider.setAttribute("aria-valuetext", this.alpha.value);
 
-    const at = stopOf(run.safe_alpha) / (ALPHAS.length - 1);
+    const safe = run.safe_alpha;
+    const at = stopOf(safe ?? run.default_alpha) / (ALPHAS.length - 1);
     find("#threshold", this.root).style.setProperty("--at", String(at));
+    find("#threshold", this.root).hidden = safe === null;
     const formula = run.recipe.l2 ? "2/(L+λ)" : "2/L";
     show(this.root, {
       step: String(frame.step),
-      threshold: `${formula} = ${significant(run.safe_alpha, 2)}`,
+      threshold: safe === null ? "" : `${formula} = ${significant(safe, 2)}`,
     });
     const playing = frame.status === "playing";
     const label = frame.status === "finished" ? t("Train some more") : t("Play");

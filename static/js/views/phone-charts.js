@@ -68,8 +68,12 @@ export class PhoneCharts {
   async showCharts(charts) {
     this.#charts = charts;
     const [class0, class1] = classNames(charts.classes);
-    const safe = significant(charts.safe_alpha, 2);
-    show(this.root, { class0, class1, safe: t("J is sure to fall for α under {safe}.", { safe }) });
+    const safe = charts.safe_alpha && significant(charts.safe_alpha, 2);
+    show(this.root, {
+      class0,
+      class1,
+      safe: safe ? t("J is sure to fall for α under {safe}.", { safe }) : "",
+    });
     const reach = roundUp(Math.max(4, reachOf(charts.dots.flat())));
     this.sigmoid.show((look) => ({
       x: [-reach, 0, reach],

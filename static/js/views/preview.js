@@ -2,18 +2,7 @@ import { act, el, find, findAll, show } from "../lib/dom.js";
 import { classNames, t } from "../lib/i18n.js";
 import { copiesInWords } from "../lib/wording.js";
 
-/**
- * @typedef {object} Found what an import has read
- * @property {string[]} classes
- * @property {string} positive
- * @property {string[][]} class_names
- * @property {string[]} files
- * @property {number[]} labels
- * @property {boolean} split_given
- * @property {number[]} test the pictures that came as test pictures
- * @property {number[][]} copies groups of equal pictures
- * @property {{file: string, reason: string}[]} skipped
- */
+/** @import {Choices, Preview as Found} from "../state/types.js" */
 
 const PAGE = 30;
 const SKIPPED_LISTED = 2000;
@@ -115,8 +104,10 @@ export class Preview {
   }
 
   /** What the user has decided, as the body of the request that saves it. */
+  /** @returns {Choices} */
   choices() {
-    const typed = this.names.map((field) => field.value);
+    /** @type {[string, string]} */
+    const typed = [this.names[0].value, this.names[1].value];
     // Names that were only translated for show are kept as they came, to suit either language.
     const given = this.#found?.class_names[this.positive.selectedIndex] ?? typed;
     const renamed = classNames(given).some((name, y) => name !== typed[y]);

@@ -4,7 +4,7 @@ import { classNames, language, t } from "../lib/i18n.js";
 import { roundUp, Sketch } from "../lib/sketch.js";
 import { verdictInWords } from "../lib/wording.js";
 
-/** @import {Question} from "../state/types.js" */
+/** @import {QuestionState as Question} from "../state/types.js" */
 
 /**
  * The title, and the choices by their numbers.

@@ -12,7 +12,8 @@ import { accuracy, recipeInWords } from "../lib/wording.js";
  * @param {Frame} frame
  */
 function story(run, frame) {
-  if (frame.alpha > run.safe_alpha) return t("α is above the safe mark, so J can jump up.");
+  if (frame.alpha > (run.safe_alpha ?? Infinity))
+    return t("α is above the safe mark, so J can jump up.");
   const test = frame.curves.test && floatsOf(frame.curves.test.values);
   const climbing = test && frame.step === frame.reached && frame.step > 50 && !run.recipe.batch;
   if (climbing && (frame.test_J ?? 0) > 1.1 * Math.min(...test)) {
@@ -79,7 +80,7 @@ export function troubleWith(run, frame) {
   if (frame.status === "overflowed") {
     return t(
       "The numbers overflowed after step {step}: with this α each step overshoots more than the last. Rewind and choose α under {safe}.",
-      { step: frame.step, safe: significant(run.safe_alpha, 2) },
+      { step: frame.step, safe: significant(run.safe_alpha ?? run.default_alpha, 2) },
     );
   }
   return frame.unsaved ? t("This run cannot be saved: is the disk full? catlab keeps trying.") : "";

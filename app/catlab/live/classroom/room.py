@@ -3,10 +3,12 @@
 import secrets
 from weakref import WeakSet
 
+from typing_extensions import TypedDict
+
 from catlab.core.examples import Bytes
 from catlab.errors import BusyError, NotFoundError
 from catlab.live.broadcast import Feed
-from catlab.live.classroom.poll import Poll
+from catlab.live.classroom.poll import Poll, QuestionState
 from catlab.live.classroom.privacy import Shown
 from catlab.live.runs.protocol import BoardEntry
 from catlab.live.runs.run import Run
@@ -17,6 +19,14 @@ OFFERS_PER_DEVICE = 3
 MAX_OFFERS = 600
 MAX_WALL = 600
 MAX_BOARD = 400
+
+
+class RoomNews(TypedDict):
+    """What the teacher has put on the phones."""
+
+    chapter: int | None
+    question: QuestionState | None
+    private: bool
 
 
 class Room:
@@ -83,10 +93,9 @@ class Room:
             self._tell(feed)
 
     def _tell(self, feed: Feed) -> None:
-        question = self.poll and self.poll.state()
-        feed.announce(
-            "room", {"chapter": self.chapter, "question": question, "private": self.private}
-        )
+        question = self.poll.state() if self.poll else None
+        news = RoomNews(chapter=self.chapter, question=question, private=self.private)
+        feed.announce("room", news)
 
     def offer(self, device: str, pixels: Bytes, label: int) -> None:
         if sum(sender == device for sender, _ in self.offers.values()) >= OFFERS_PER_DEVICE:

@@ -10,7 +10,7 @@ import { mountTally } from "./tally.js";
  * @returns {(room: import("../../state/types.js").Room) => void}
  */
 export function mountAsking({ root, session, focus, send }) {
-  /** @param {object} question */
+  /** @param {import("../../state/types.js").Sending<"PUT", "/rooms/code/question">[0]} question */
   const ask = (question) => send("PUT", "/question", question);
   act(root, {
     "ask-random": () => ask({ kind: "picture" }),

@@ -5,11 +5,6 @@ import { loadPlotly } from "../../lib/plotly.js";
 import { api } from "../../net/api.js";
 import { Lines, RUN_COLOURS } from "../../views/lines.js";
 
-/**
- * @typedef {{alpha: number, step: number, J: number, test_J: number | null,
- *   curve: import("../../state/types.js").Series}} Entry
- */
-
 const OTHERS = "#c4c8cf";
 
 /**
@@ -23,7 +18,6 @@ export function mountBoard({ root }) {
 
   return async ({ code, board_version }) => {
     if (shown === `${code} ${board_version}`) return;
-    /** @type {[Entry[], void]} */
     const [entries] = await Promise.all([api("GET", `/rooms/${code}/board`), loadPlotly()]);
     shown = `${code} ${board_version}`;
     show(root, {

@@ -11,7 +11,7 @@ import { api } from "../../net/api.js";
 /**
  * A student's photo: the class model's verdict, and offering it to the wall.
  * @param {HTMLElement} root
- * @param {string} room its path
+ * @param {import("../../state/types.js").RoomPath} room its path
  * @param {() => boolean} isPrivate whether the model is; a photo can still be offered then
  */
 export function mountPhoto(root, room, isPrivate) {
@@ -20,13 +20,15 @@ export function mountPhoto(root, room, isPrivate) {
 
   /** @param {FormData} form */
   async function classify(form) {
-    const path = isPrivate() ? "/lesson/picture" : `${room}/classify`;
-    const { step, z, p, classes, pixels } = await api("POST", path, form);
+    const seen = isPrivate()
+      ? { ...(await api("POST", "/lesson/picture", form)), classes: null }
+      : await api("POST", `${room}/classify`, form);
     find("[data-result]", root).hidden = false;
-    drawPicture(tile(root, "x"), bytesOf(pixels));
+    drawPicture(tile(root, "x"), bytesOf(seen.pixels));
     photo = form;
-    if (!classes)
+    if (!seen.classes)
       return show(root, { verdict: t("No verdict: the model is private."), numbers: "" });
+    const { step, z, p, classes } = seen;
     const numbers = t("At step {step}: z = {z}, ŷ = {p}", { step, z: fixed(z, 2), p: fixed(p, 2) });
     show(root, {
       verdict: verdictInWords(p, classNames(classes)),

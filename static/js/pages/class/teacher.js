@@ -2,7 +2,7 @@ import { act, el, find, isShared, setText, show } from "../../lib/dom.js";
 import { t } from "../../lib/i18n.js";
 import { tabList } from "../../lib/tabs.js";
 import { latestOnly } from "../../lib/timing.js";
-import { api, ignoreRefusal } from "../../net/api.js";
+import { api, ignoreRefusal, roomApi } from "../../net/api.js";
 import { leadClass, openClass } from "../../net/lead.js";
 import { mountAsking } from "./asking.js";
 import { mountBoard } from "./board.js";
@@ -15,7 +15,7 @@ import { mountWall } from "./wall.js";
  * @property {HTMLElement} root
  * @property {import("../../net/session.js").Session} session
  * @property {import("../../state/focus.js").Focus} focus
- * @property {(method: Parameters<typeof api>[0], path: string, body?: object) => Promise<any>} send
+ * @property {import("../../state/types.js").RoomApi} send
  *   a request under the room's path, after which the screen is refreshed
  */
 
@@ -71,7 +71,10 @@ export function mountClass(session, focus, onClose) {
     root: find(`#class-${name}`),
     session,
     focus,
-    send: (method, path, body) => api(method, `/rooms/${room?.code}${path}`, body).finally(refresh),
+    send: roomApi(
+      () => room?.code,
+      () => refresh(),
+    ),
   });
   /** @type {Record<string, (room: Room) => unknown>} */
   const tabs = {
@@ -108,7 +111,7 @@ export function mountClass(session, focus, onClose) {
 
   button.addEventListener("click", async () => {
     if (!(await openClass())) {
-      await api("POST", "/rooms", { run: session.run?.id });
+      await api("POST", "/rooms", { run: session.run?.id ?? "" });
       select("join");
     }
     dialog.showModal();

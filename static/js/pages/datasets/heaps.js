@@ -23,8 +23,9 @@ export function withHeapNames(text, names) {
 }
 
 /**
- * @param {import("../../views/preview.js").Found} found
+ * @param {import("../../state/types.js").Preview} found
  * @param {string[]} names of the heaps
+ * @returns {import("../../state/types.js").Preview}
  */
 export function namedHeaps(found, names) {
   /** @param {string} text */
@@ -32,7 +33,7 @@ export function namedHeaps(found, names) {
   return {
     ...found,
     positive: FOLDERS[1],
-    class_names: found.class_names.map((pair) => pair.map(named)),
+    class_names: found.class_names.map(([zero, one]) => [named(zero), named(one)]),
     files: found.files.map(named),
     skipped: found.skipped.map(({ file, reason }) => ({
       file: named(file),

@@ -7,6 +7,8 @@ import { uploadFiles } from "../../net/upload.js";
 import { Preview } from "../../views/preview.js";
 import { namedHeaps, withHeapNames } from "./heaps.js";
 
+/** @import {ImportPath, NewImport} from "../../state/types.js" */
+
 /** @param {string} name */
 export function labAddress(name) {
   return `/?${new URLSearchParams({ dataset: name })}`;
@@ -27,6 +29,7 @@ export class Importer {
   onSaved = () => {};
   #preview = new Preview(find("#preview", document, HTMLFormElement));
   #abort = new AbortController();
+  /** @type {ImportPath | ""} */
   #path = "";
   #saving = false;
 
@@ -39,7 +42,7 @@ export class Importer {
       },
     });
     onSubmit(this.#preview.form, async () => {
-      if (this.#saving) return;
+      if (this.#saving || !this.#path) return;
       this.#saving = true;
       try {
         const { name } = await api("POST", `${this.#path}/save`, this.#preview.choices());
@@ -62,9 +65,9 @@ export class Importer {
    * @param {string[]} [heaps] what the user calls the two heaps, y = 0 first
    */
   upload(files, name, heaps) {
-    return this.#run({}, name, heaps, async (signal) => {
-      await uploadFiles(this.#path, files, this.#reporter(t("Sending the files…")), signal);
-      await api("POST", `${this.#path}/read`, undefined, signal);
+    return this.#run({}, name, heaps, async (path, signal) => {
+      await uploadFiles(path, files, this.#reporter(t("Sending the files…")), signal);
+      await api("POST", `${path}/read`, undefined, signal);
     });
   }
 
@@ -75,10 +78,10 @@ export class Importer {
   }
 
   /**
-   * @param {object} source
+   * @param {NewImport} source
    * @param {string} name
    * @param {string[] | undefined} heaps
-   * @param {(signal: AbortSignal) => Promise<void>} fill
+   * @param {(path: ImportPath, signal: AbortSignal) => Promise<void>} fill
    */
   async #run(source, name, heaps, fill) {
     [this.#abort, this.#saving] = [new AbortController(), false];
@@ -86,12 +89,12 @@ export class Importer {
     this.#stage("working", "");
     this.#reporter(t("Sending the files…"))(0, 0);
     try {
-      const path = `/imports/${(await api("POST", "/imports", source)).id}`;
+      const path = /** @type {const} */ (`/imports/${(await api("POST", "/imports", source)).id}`);
       if (signal.aborted) return drop(path);
       this.#path = path;
-      await fill(signal);
-      await awaitJob(this.#path, this.#reporter(t("Reading the pictures…")), signal);
-      const found = await api("GET", `${this.#path}/preview`, undefined, signal);
+      await fill(path, signal);
+      await awaitJob(path, this.#reporter(t("Reading the pictures…")), signal);
+      const found = await api("GET", `${path}/preview`, undefined, signal);
       const named = heaps ? namedHeaps(found, heaps) : found;
       this.#preview.open(named, this.#free(name), `/api${path}/pictures`);
       this.#stage("preview", "");

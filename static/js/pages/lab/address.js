@@ -52,7 +52,7 @@ export function startExperiment(session, name, settings) {
   if (!experiment) throw new Refusal(t("There is no experiment named “{name}”.", { name }));
   return session.open(async () => {
     const run = await api("POST", "/runs", { ...settings, ...experiment.settings });
-    if (!experiment.times) return run;
+    if (!experiment.times || run.safe_alpha === null) return run;
     const alpha = Number((run.safe_alpha * experiment.times).toPrecision(2));
     return api("PATCH", `/runs/${run.id}`, { alpha });
   });
@@ -65,7 +65,7 @@ export function startExperiment(session, name, settings) {
 async function openAsAsked(session, query) {
   const [kept, experiment] = [query.get("run"), query.get("experiment")];
   if (kept) {
-    const path = `/runs/${encodeURIComponent(kept)}`;
+    const path = /** @type {const} */ (`/runs/${encodeURIComponent(kept)}`);
     return session.open(async () => {
       const run = await api("GET", path);
       if (run.status === "playing") return run;

@@ -1,6 +1,6 @@
 import { act, findAll } from "../../lib/dom.js";
 import { latestOnly } from "../../lib/timing.js";
-import { api, ignoreRefusal } from "../../net/api.js";
+import { api, ignoreRefusal, roomApi } from "../../net/api.js";
 import { openClass } from "../../net/lead.js";
 import { mountTally } from "../class/tally.js";
 
@@ -15,9 +15,10 @@ export async function offerToClass(dialog, chapter) {
   let room = await openClass();
   if (!room) return;
   let timer = 0;
-  /** @type {import("../class/teacher.js").Desk["send"]} */
-  const send = (method, path, body) =>
-    api(method, `/rooms/${room?.code}${path}`, body).finally(refresh);
+  const send = roomApi(
+    () => room?.code,
+    () => refresh(),
+  );
   const tally = mountTally(dialog, send);
 
   const refresh = latestOnly(async () => {

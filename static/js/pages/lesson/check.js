@@ -11,6 +11,7 @@ import { progress, record } from "./progress.js";
 export function startCheck(root, chapter) {
   const answer = find("[name=answer]", root, HTMLInputElement);
   const marked = find(".marked", root);
+  /** @type {`/lesson/checks/${string}/${number}` | ""} */
   let address = "";
 
   /** @param {() => Promise<void>} request its refusal goes beside the field */
@@ -28,7 +29,9 @@ export function startCheck(root, chapter) {
   }
 
   async function ask() {
-    const next = `/lesson/checks/${chapter}/${Math.floor(Math.random() * 2 ** 32)}`;
+    const next = /** @type {const} */ (
+      `/lesson/checks/${chapter}/${Math.floor(Math.random() * 2 ** 32)}`
+    );
     find(".question", root).innerHTML = (await api("GET", next)).question;
     address = next;
     answer.value = "";

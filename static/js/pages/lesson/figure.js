@@ -10,11 +10,8 @@ import { readFields, writeField } from "./fields.js";
 /** A guest may make 25 requests a second, and a dragged slider would make more. */
 const REST_MS = isHost ? 0 : 45;
 
-/**
- * @typedef {import("../../views/lesson/chart.js").Chart} Chart
- * @typedef {{working: string, stage: string, charts: Chart[], data: any, dataset: string | null}} Shown
- * @typedef {Record<string, any>} Values
- */
+/** @import {Chart, FigurePath, Shown} from "../../state/types.js" */
+/** @typedef {Record<string, any>} Values */
 
 /** Sends a figure's inputs to the server, and shows the arithmetic that comes back. */
 export class Figure {
@@ -92,7 +89,8 @@ export class Figure {
     let problem = "";
     try {
       for (const values of requests) {
-        await this.#show(await api("POST", `/lesson/figures/${this.name}`, values), values);
+        const path = /** @type {FigurePath} */ (`/lesson/figures/${this.name}`);
+        await this.#show(await api("POST", path, values), values);
         if (edit !== this.#edits) break;
       }
     } catch (error) {

@@ -13,9 +13,9 @@ const FIRST_STEPS = 150;
  */
 export function landscapes(figure) {
   const button = () => find("[data-do=relief]", figure.form);
-  /** @type {import("../../views/lesson/terrain.js").Terrain | undefined} */
+  /** @type {import("../../state/types.js").Terrain | undefined} */
   let terrain;
-  /** @type {import("./figure.js").Shown | undefined} */
+  /** @type {import("../../state/types.js").Shown | undefined} */
   let latest;
   let contoured = "";
 

@@ -4,11 +4,7 @@ import { t } from "../../lib/i18n.js";
 
 const ROLL_MS = 2000;
 
-/**
- * @typedef {{kind: string, tone: string, label: string, points: number[][]}} Mark
- * @typedef {{label: string, low: number, high: number, whole: boolean}} Axis
- * @typedef {{title: string, x: Axis, y: Axis, marks: Mark[]}} Chart
- */
+/** @import {Axis, Chart, Mark} from "../../state/types.js" */
 
 /**
  * @param {string} tag

@@ -1,6 +1,6 @@
 import { baseLayout, CONFIG, theme } from "../../lib/plotly.js";
 
-/** @typedef {{w: number[], b: number[], costs: number[][][]}} Terrain */
+/** @import {Terrain} from "../../state/types.js" */
 
 /** Green, because orange and blue mean the classes. Dark is low. */
 const COLOURS = [

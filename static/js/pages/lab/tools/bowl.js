@@ -12,7 +12,7 @@ const STALE_MS = 1500; // while a run plays, the slice is laid anew only this of
  */
 export function mount({ root }) {
   const chart = new BowlChart(find(".chart", root));
-  /** @type {{run: string, at: number, bowl: import("../../../views/bowl.js").Bowl} | null} */
+  /** @type {{run: string, at: number, bowl: import("../../../state/types.js").BowlReport} | null} */
   let slice = null;
 
   return async ({ run, frame }) => {

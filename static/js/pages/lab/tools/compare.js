@@ -9,7 +9,7 @@ import { presentName } from "../../../net/datasets.js";
 import { settingsOf } from "../../../state/settings.js";
 import { Lines, RUN_COLOURS } from "../../../views/lines.js";
 
-/** @import {Card, Dataset} from "../../../state/types.js" */
+/** @import {Card, Dataset, RunPath} from "../../../state/types.js" */
 /** @typedef {Card & {dataset: Dataset, key: string}} Pin a pin with the same key is replaced */
 
 /**
@@ -54,7 +54,7 @@ export function mount({ root, session, refresh }) {
     refresh();
   }
 
-  /** @type {(key: string, fetchCards: (path: string) => Promise<Card | Card[]>) => Promise<void>} */
+  /** @type {(key: string, fetchCards: (path: RunPath) => Promise<Card | Card[]>) => Promise<void>} */
   const pin = async (key, fetchCards) => {
     if (!session.run) return;
     const { id, dataset } = session.run;

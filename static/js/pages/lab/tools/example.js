@@ -5,10 +5,7 @@ import { classNames, t } from "../../../lib/i18n.js";
 import { drawMap, drawPicture, tile } from "../../../lib/pixels.js";
 import { api } from "../../../net/api.js";
 
-/**
- * @typedef {import("../../../state/types.js").Example & {b: number, test: boolean, pixels: string,
- *   map: import("../../../lib/arrays.js").Typed}} Report
- */
+/** @import {PictureReport as Report} from "../../../state/types.js" */
 
 /**
  * L and dz with the numbers put in.

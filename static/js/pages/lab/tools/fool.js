@@ -40,7 +40,7 @@ export function mount({ root, session, focus }) {
     easel.offer(original);
     showPainted(shown);
 
-    const path = `/runs/${shown.run.id}/flip?step=${shown.frame.step}`;
+    const path = /** @type {const} */ (`/runs/${shown.run.id}/flip?step=${shown.frame.step}`);
     const { pixels } = await api("POST", path, { pixels: base64Of(original) });
     find("[data-flip]", root).hidden = !pixels;
     if (!pixels)

@@ -6,11 +6,6 @@ import { api } from "../../../net/api.js";
 import { Lines } from "../../../views/lines.js";
 import { Thumbnails } from "../../../views/thumbnails.js";
 
-/**
- * @typedef {{step: number, alpha: number, w: number[], dw: number[], next: number[],
- *   pulls: {picture: number, y: number, terms: number[]}[]}} Report
- */
-
 const CHANNEL_COLOURS = ["#c62828", "#14804a", "#3f3fb5"];
 
 /**
@@ -30,8 +25,7 @@ export function mount({ root, focus, inspect }) {
     for (const [i, field] of fields.entries()) {
       if (field !== document.activeElement) field.valueAsNumber = [row, column][i];
     }
-    const path = `/runs/${run.id}/pixels/${row}/${column}`;
-    /** @type {[Report, import("../../../state/types.js").Series[]]} */
+    const path = /** @type {const} */ (`/runs/${run.id}/pixels/${row}/${column}`);
     const [report, trail] = await Promise.all([
       api("GET", `${path}?step=${frame.step}`),
       api("GET", `${path}/trail`),

@@ -60,7 +60,7 @@ export function mount({ root, session }) {
     if (!session.run || filled === JSON.stringify(session.run.recipe)) return;
     filled = JSON.stringify(session.run.recipe);
     /** @type {Record<string, unknown>} */
-    const recipe = session.run.recipe;
+    const recipe = { ...session.run.recipe };
     for (const [name, on] of Object.entries(SWITCHES)) field(name).checked = recipe[name] === on;
     for (const name of NUMBERS) field(name).value = recipe[name] ? typed(Number(recipe[name])) : "";
   }
