@@ -2,12 +2,13 @@ import asyncio
 import gc
 import weakref
 from contextlib import closing
+from dataclasses import replace
 
 import pytest
 
 from catlab.core.recipe import Recipe
 from catlab.data.dataset import Dataset
-from catlab.errors import BusyError, NotFoundError
+from catlab.errors import BusyError, ConflictError, NotFoundError
 from catlab.live.runs import registry as limits
 from catlab.live.runs.registry import Runs
 from catlab.live.runs.run import steps_per_second
@@ -37,7 +38,7 @@ def test_the_automatic_speed_starts_slowly_and_takes_about_half_a_minute():
 def test_a_run_left_alone_is_paused_then_freed_and_the_hosts_comes_back(runs, run_async):
     async def scenario():
         mine, theirs, watched = [await create(runs, owner) for owner in (HOST, "guest", HOST)]
-        watched.full_feed.viewers = 1
+        watched.viewers.full_feed.viewers = 1
         for run in (mine, theirs, watched):
             await run.step_forward()
             run.play()
@@ -61,13 +62,13 @@ def test_an_idle_run_lets_go_of_its_weights_and_spells_out_the_same_again(runs, 
     async def scenario():
         run = await create(runs, HOST)
         await run.step_forward()
-        view, w = weakref.ref(run.moment.view), run.moment.view.w.copy()
+        view, w = weakref.ref(run.snapshot.view), run.snapshot.view.w.copy()
         await runs.tidy()
         assert view() is not None
         run.last_used -= limits.FOLD_AFTER + 1
         await runs.tidy()
         assert view() is None
-        assert (run.moment.view.w == w).all()
+        assert (run.snapshot.view.w == w).all()
         await runs.close()
 
     run_async(scenario())
@@ -77,7 +78,7 @@ def test_a_deleted_run_leaves_memory_without_the_cycle_collector(runs, run_async
     async def scenario():
         run = await create(runs, HOST)
         await run.step_forward()
-        pictures = weakref.ref(run.history.learner.problem)
+        pictures = weakref.ref(run.learner.problem)
         await runs.delete(run.id, HOST)
         del run
         await asyncio.sleep(0.05)  # a worker thread may still hold its last job
@@ -98,7 +99,7 @@ def test_guests_runs_are_bounded_singly_and_in_total(runs, run_async, monkeypatc
         made = [await create(runs, "one guest") for _ in range(5)]
         assert runs.live() == made[-limits.RUNS_PER_GUEST :]
         for number in range(5):  # unwatched runs make way for watched ones
-            (await create(runs, f"guest {number}")).light_feed.viewers = 1
+            (await create(runs, f"guest {number}")).viewers.light_feed.viewers = 1
         with pytest.raises(BusyError):
             await create(runs, "one too many")
         assert len(runs.live()) == 5
@@ -110,10 +111,12 @@ def test_guests_runs_are_bounded_singly_and_in_total(runs, run_async, monkeypatc
 
 def test_guests_hold_only_the_experiments_that_fit_the_budget(runs, run_async):
     async def scenario():
-        plain = (await create(runs, HOST)).history.learner
+        plain = (await create(runs, HOST)).learner
         runs.learners.cache.budget = 3.5 * plain.space.nbytes
         for seed in range(3):
-            (await create(runs, f"guest {seed}", start="random", seed=seed)).light_feed.viewers = 1
+            (
+                await create(runs, f"guest {seed}", start="random", seed=seed)
+            ).viewers.light_feed.viewers = 1
         with pytest.raises(BusyError):
             await create(runs, "another", start="random", seed=1000)
         assert (await create(runs, "another", l2=0.5)).status == "paused"
@@ -127,7 +130,7 @@ def test_the_hosts_idle_runs_give_way_when_memory_is_short(runs, run_async):
 
     async def scenario():
         idle, watched = [await create(runs, HOST, start="random", seed=seed) for seed in (1, 1)]
-        watched.full_feed.viewers = 1
+        watched.viewers.full_feed.viewers = 1
         newest = await create(runs, HOST, start="random", seed=2)
         assert (idle.freed, runs.live()) == (True, [watched, newest])
         await runs.close()
@@ -137,14 +140,27 @@ def test_the_hosts_idle_runs_give_way_when_memory_is_short(runs, run_async):
 
 def test_one_guests_many_jobs_delay_another_by_one(run_async):
     async def scenario():
-        lane, order = Workers(threads=1, queue=10, rest=0.1), []
+        workers, order = Workers(threads=1, queue=10, rest=0.1), []
 
         async def ask(who):
             asker.set(who)
-            await lane.run(order.append, who)
+            await workers.run(order.append, who)
 
         await asyncio.gather(*map(ask, ["greedy"] * 30 + ["other"]))
-        lane.close()
+        workers.close()
         return order.index("other")
 
     assert run_async(scenario()) == 1
+
+
+def test_states_are_kept_with_their_model_and_no_other_reads_them(runs, run_async):
+    async def scenario():
+        run = await runs.control(await create(runs, HOST), "step", None, onward=False)
+        plan, record, _ = runs.home.runs.load(run.id)
+        assert plan.model == run.info()["model"] == "neuron"
+        runs.home.runs.save(replace(plan, id="other", model="forest"), record, 1, None)
+        with pytest.raises(ConflictError, match="forest"):
+            await runs.get("other", HOST)
+        await runs.close()
+
+    run_async(scenario())

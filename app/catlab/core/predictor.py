@@ -36,6 +36,14 @@ class Predictor(ABC):
     def pictures(self) -> Array:
         """The weights as k signed pictures (k, n_x)."""
 
+    @abstractmethod
+    def with_classes(self, classes: tuple[str, str]) -> "Predictor":
+        """The same weights under other names."""
+
+    @abstractmethod
+    def turned(self) -> "Predictor":
+        """The same verdicts, with y = 0 and y = 1 swapped."""
+
     @np.errstate(over="ignore")
     def predict(self, picture: Bytes) -> Prediction:
         z = self.z(picture[None])

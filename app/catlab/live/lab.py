@@ -26,12 +26,18 @@ class Lab:
     def __init__(self, home: Home) -> None:
         self.home = home
         self.runs = Runs(home)
+        self.pools = self.runs.pools
+        self.work = self.pools.work
         self.rooms = Rooms(self.runs)
         self.imports = Imports(home.folder)
         self.download: Job[DatasetEntry] | None = None
 
     def feeds(self) -> list[Feed]:
-        runs = [feed for run in self.runs.live() for feed in (run.full_feed, run.light_feed)]
+        runs = [
+            feed
+            for run in self.runs.live()
+            for feed in (run.viewers.full_feed, run.viewers.light_feed)
+        ]
         return runs + [room.feed for room in self.rooms.all()]
 
     def end_streams(self) -> None:
@@ -63,10 +69,10 @@ class Lab:
                     feed.heartbeat()
             try:
                 await self.runs.tidy()
-                await self.runs.host.requests.run(self.home.rooms.erase_ended)
+                await self.work(self.home.rooms.erase_ended)
                 if second % SWEEP_SECONDS == 2:
-                    await self.runs.host.requests.run(self.imports.tidy)
-                    await self.runs.host.requests.run(self.home.datasets.sweep)
+                    await self.work(self.imports.tidy)
+                    await self.work(self.home.datasets.sweep)
             except CatlabError as error:
                 log.warning("%s", error)
             except Exception:  # saving and heartbeats must outlive any one failure

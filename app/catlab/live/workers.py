@@ -26,7 +26,7 @@ class Workers:
     """Worker threads with a bounded queue. `rest` idles after a job, that many times as long."""
 
     def __init__(self, threads: int, queue: int, rest: float = 0) -> None:
-        self._pool = thread_pool(threads, "lane")
+        self._pool = thread_pool(threads, "worker")
         self._free = queue
         self._rest = rest
         self._rested_at = 0.0
@@ -75,9 +75,9 @@ class Allowance:
     picture_pixels: int
 
     def close(self) -> None:
-        for lane in (self.clock, self.charts, self.requests, self.lesson, self.large_photos):
-            if lane:
-                lane.close()
+        for workers in (self.clock, self.charts, self.requests, self.lesson, self.large_photos):
+            if workers:
+                workers.close()
 
 
 GUEST_STEPS = 10_000
@@ -87,12 +87,12 @@ UNBOUNDED = 1_000_000  # the number of runs already bounds this queue
 
 
 def host_allowance() -> Allowance:
-    lane = Workers(threads=6, queue=UNBOUNDED)
+    workers = Workers(threads=6, queue=UNBOUNDED)
     return Allowance(
-        clock=lane,
-        charts=lane,
-        requests=lane,
-        lesson=lane,
+        clock=workers,
+        charts=workers,
+        requests=workers,
+        lesson=workers,
         large_photos=None,
         tick=1 / 25,
         burst=0.025,
@@ -120,3 +120,27 @@ def guest_allowance() -> Allowance:
         picture_bytes=GUEST_PICTURE_BYTES,
         picture_pixels=GUEST_PICTURE_PIXELS,
     )
+
+
+class Pools:
+    """Work goes to the threads of whoever asked for it."""
+
+    def __init__(self) -> None:
+        self._host, self._guests = host_allowance(), guest_allowance()
+
+    def allowance(self, owner: str) -> Allowance:
+        return self._host if owner == HOST else self._guests
+
+    @property
+    def askers(self) -> Allowance:
+        return self.allowance(asker.get())
+
+    async def work(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        return await self.askers.requests.run(work, *args, **kwargs)
+
+    async def figure(self, work: Callable[[], T]) -> T:
+        return await self.askers.lesson.run(work)
+
+    def close(self) -> None:
+        self._host.close()
+        self._guests.close()

@@ -1,6 +1,6 @@
 """The data folder's formats: each is the statements that make it from the one before.
 
-A format covers the tables, the dataset files and the layout of a descent's state in `run_parts`.
+A format covers the tables, the dataset files and the layout of a learner's state in `run_parts`.
 A released one never changes. All SQL in catlab keeps to what SQLite 3.20 knows.
 """
 
@@ -49,6 +49,7 @@ FORMAT_2 = [
     "ALTER TABLE runs ADD COLUMN shown INTEGER NOT NULL DEFAULT 0",
     "UPDATE runs SET shown = reached",
     "ALTER TABLE runs ADD COLUMN set_aside TEXT",
+    "ALTER TABLE runs ADD COLUMN model TEXT NOT NULL DEFAULT 'neuron'",
     # A row from format 1 has no checksum until it is next saved.
     "ALTER TABLE runs ADD COLUMN checksum INTEGER",
     "ALTER TABLE rooms ADD COLUMN checksum INTEGER",

@@ -10,12 +10,12 @@ from dataclasses import asdict, dataclass
 import numpy as np
 
 from catlab.core.history import Record
-from catlab.core.linear.classifier import Classifier
 from catlab.core.predictor import Predictor
 from catlab.core.recipe import Recipe
 from catlab.errors import DamagedError, StorageError
 from catlab.store.damage import Notices, checksum, decoding, verify
 from catlab.store.database import Database
+from catlab.store.model_file import decode_model, encode_model
 
 # A damaged name is not worth a run, and packed arrays carry checksums of their own.
 CHECKED = (
@@ -37,6 +37,7 @@ class Plan:
     initial: Predictor | None  # a loaded model to start from
     created: float
     steps: int
+    model: str = ""  # the kind of learner that can read its states; empty until it has any
 
 
 @dataclass(frozen=True)
@@ -81,11 +82,18 @@ def _entry(row: sqlite3.Row) -> RunEntry:
     verify(row, *CHECKED)
     initial = None
     if row["initial"]:
-        arrays = _unpack(row["initial"])
-        initial = Classifier(arrays["w"], float(arrays["b"]), tuple(arrays["classes"].tolist()))
+        # A model file, which data folder format 1 stored without its `format`.
+        initial = decode_model(_pack(**{"format": 1, **_unpack(row["initial"])}))
     recipe = Recipe(**json.loads(row["recipe"]))
     plan = Plan(
-        row["id"], row["dataset"], str(row["name"]), recipe, initial, row["created"], row["steps"]
+        row["id"],
+        row["dataset"],
+        str(row["name"]),
+        recipe,
+        initial,
+        row["created"],
+        row["steps"],
+        row["model"],
     )
     alphas = [(step, alpha) for step, alpha in json.loads(row["alphas"])]
     if alphas[0][0] != 0:
@@ -124,12 +132,13 @@ def _insert(db: sqlite3.Connection, plan: Plan) -> None:
     """A row with no steps yet."""
     if not db.execute("SELECT 1 FROM datasets WHERE id = ?", [plan.dataset]).fetchone():
         raise StorageError("This dataset no longer exists.")
-    initial = plan.initial and _pack(**plan.initial.arrays(), classes=plan.initial.classes)
+    initial = plan.initial and encode_model(plan.initial)
     db.execute(
         """INSERT INTO runs
-        (id, dataset, recipe, initial, created, name, steps, alphas, reached, cost, overflowed)
-        VALUES (?, ?, ?, ?, ?, '', 0, '[]', -1, 0, 0)""",
-        (plan.id, plan.dataset, json.dumps(asdict(plan.recipe)), initial, plan.created),
+        (id, dataset, recipe, initial, created, model,
+        name, steps, alphas, reached, cost, overflowed)
+        VALUES (?, ?, ?, ?, ?, ?, '', 0, '[]', -1, 0, 0)""",
+        (plan.id, plan.dataset, json.dumps(asdict(plan.recipe)), initial, plan.created, plan.model),
     )
 
 
@@ -179,7 +188,7 @@ class RunStore:
         row = None
         try:
             with self._database.transaction() as db:
-                db.execute("BEGIN")  # the row and its parts must be of the same moment
+                db.execute("BEGIN")  # the row and its parts must be read together
                 query = f"SELECT * FROM runs WHERE id = ? AND {IN_USE}"
                 if (row := db.execute(query, [run_id]).fetchone()) is None:
                     return None

@@ -23,6 +23,7 @@ from catlab.web.routes import (
     imports,
     insights,
     lesson,
+    neuron,
     pages,
     questions,
     runs,
@@ -34,6 +35,7 @@ ROUTES = (
     assets,
     runs,
     insights,
+    neuron,
     exports,
     datasets,
     imports,
@@ -64,9 +66,8 @@ def create_app(settings: Settings) -> FastAPI:
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         # What the first page will ask for gets ready while the browser opens.
-        lane = lab.runs.host.requests
         warming = asyncio.gather(
-            lane.run(assets.packed_plotly), lane.run(home.datasets.all), return_exceptions=True
+            lab.work(assets.packed_plotly), lab.work(home.datasets.all), return_exceptions=True
         )
         try:
             async with lab.running():

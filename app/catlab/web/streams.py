@@ -32,7 +32,7 @@ def stream(feed: Feed, run: Run, visitor: Visitor) -> Response:
         feed.viewers += 1
         feed.viewers_by_visitor[visitor.id] += 1
         try:
-            await run.refresh(feed)
+            await run.viewers.refresh(feed)
             async for news in feed.watch():
                 yield news
         finally:
@@ -59,5 +59,5 @@ class _ClosingStream(EventSourceResponse):
 async def snapshot(feed: Feed, run: Run) -> Response:
     feed.polled()
     if not feed.holds("frame") or not run.playing:
-        await run.refresh(feed)
+        await run.viewers.refresh(feed)
     return Response(feed.snapshot(), media_type="application/json")

@@ -8,8 +8,9 @@ from catlab.data.pictures.reader import read_picture
 from catlab.errors import TooLargeError
 from catlab.live.large_photos import read_large_photo
 from catlab.live.runs.protocol import encoded
+from catlab.live.runs.run import Run
 from catlab.live.runs.snapshot import Snapshot
-from catlab.live.workers import Allowance
+from catlab.live.workers import Pools
 
 
 class Verdict(TypedDict):
@@ -21,10 +22,11 @@ class Verdict(TypedDict):
     pixels: str  # the 64·64·3 bytes that the model saw, in base64
 
 
-async def uploaded_picture(file: UploadFile, allowance: Allowance) -> Bytes:
+async def uploaded_picture(file: UploadFile, pools: Pools) -> Bytes:
     """Large photos queue apart, so that those which a browser has shrunk never wait for them."""
+    allowance = pools.askers
     try:
-        return await allowance.requests.run(
+        return await pools.work(
             read_picture,
             file.file,
             max_bytes=allowance.picture_bytes,
@@ -33,16 +35,15 @@ async def uploaded_picture(file: UploadFile, allowance: Allowance) -> Bytes:
     except TooLargeError:
         if allowance.large_photos is None:
             raise
-        lane = allowance.large_photos
-    return await lane.run(read_large_photo, file.file)
+        workers = allowance.large_photos
+    return await workers.run(read_large_photo, file.file)
 
 
-async def verdict(
-    picture: Bytes, moment: Snapshot, classes: tuple[str, str], allowance: Allowance
-) -> Verdict:
-    prediction = await allowance.requests.run(lambda: moment.predictor(classes).predict(picture))
+def verdict(picture: Bytes, run: Run, snapshot: Snapshot) -> Verdict:
+    classes = run.classes
+    prediction = snapshot.predictor(classes).predict(picture)
     return {
-        "step": moment.step,
+        "step": snapshot.step,
         "z": prediction.z,
         "p": prediction.p,
         "label": prediction.label,

@@ -31,3 +31,10 @@ class Classifier(Predictor):
 
     def pictures(self) -> Array:
         return self.w.T
+
+    def with_classes(self, classes: tuple[str, str]) -> "Classifier":
+        return Classifier(self.w, self.b, classes)
+
+    def turned(self) -> "Classifier":
+        """1 − σ(z) = σ(−z)."""
+        return Classifier(-self.w, -self.b, (self.classes[1], self.classes[0]))

@@ -66,10 +66,10 @@ class Room:
         self._follow(self.run)
 
     def _follow(self, run: Run) -> None:
-        self.run.detach(self.feed)
+        self.run.viewers.detach(self.feed)
         self.feed.retract("charts")  # the feed would hand its old pictures to each newcomer
         self.run = run
-        run.attach(self.feed, pictures=not self.private)
+        run.viewers.attach(self.feed, pictures=not self.private)
         self.announce()
 
     def turn_to(self, run: Run, chapter: int | None) -> None:
@@ -83,10 +83,10 @@ class Room:
     def include(self, branch: Run) -> None:
         """A phone holds one stream, so the class's news must reach its branch too."""
         self.branches.add(branch)
-        self._tell(branch.light_feed)
+        self._tell(branch.viewers.light_feed)
 
     def _feeds(self) -> list[Feed]:
-        return [self.feed, *(branch.light_feed for branch in self.branches)]
+        return [self.feed, *(branch.viewers.light_feed for branch in self.branches)]
 
     def announce(self) -> None:
         for feed in self._feeds():
@@ -124,7 +124,7 @@ class Room:
         self.board_version += 1
 
     def end(self) -> None:
-        self.run.detach(self.feed)
+        self.run.viewers.detach(self.feed)
         for feed in self._feeds():
             feed.announce("ended", {})
         self.feed.close()

@@ -27,6 +27,7 @@ from catlab.store.runs import Plan
 CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # none that look alike
 CODE_LENGTH = 6
 MAX_ROOMS = 50
+STEPS_AFTER_BRANCH = 500  # so that a branch from the last step has somewhere to go
 # A Russian keyboard types letters that look the same as the ones on the screen.
 LOOKALIKES = str.maketrans("АВСЕНКМРТУХ", "ABCEHKMPTYX", " -")
 
@@ -43,11 +44,12 @@ class Rooms:
     def __init__(self, runs: Runs) -> None:
         self._runs = runs
         self._store = runs.home.rooms
-        self._lane = runs.host.requests
+        self._work = runs.pools.work
         self._rooms: dict[str, Room] = {}
         self._lock = asyncio.Lock()
         self._room_of: WeakKeyDictionary[Run, Room] = WeakKeyDictionary()  # guests' branches
         runs.on_branch = self._inherit
+        runs.on_hand_over = self._hand_over
         runs.in_class = lambda run: bool(self.showing(run))
 
     def all(self) -> list[Room]:
@@ -132,18 +134,18 @@ class Rooms:
             "dataset": run.dataset.id,
             "recipe": asdict(run.plan.recipe),
             "initial": run.plan.initial and encoded(encode_model(run.plan.initial)),
-            "alpha": run.history.record.alpha_at(0),
+            "alpha": run.alpha_at(0),
             "steps": run.plan.steps,
             "chapter": room.chapter,
             "address": room.address,
             "shown": sorted(room.shown.sources),
         }
-        await self._lane.run(self._store.save, room.code, state)
+        await self._work(self._store.save, room.code, state)
 
-    async def hand_over(self, run: Run, successor: Run) -> None:
+    async def _hand_over(self, run: Run, successor: Run) -> None:
         """After a reset or a branch, the class follows the teacher to the new run."""
         for room in self.showing(run):
-            if successor is not run or not run.history.reached:
+            if successor is not run or not run.reached:
                 room.show(successor)
                 with suppress(CatlabError):  # a full disk must not stop the lesson
                     await self.save(room)
@@ -158,11 +160,13 @@ class Rooms:
         self._end_lapsed_branches(room)
         await self.save(room)
 
-    async def branch(self, room: Room, owner: str, step: int, alpha: float) -> Run:
+    async def branch(self, room: Room, owner: str, step: int | None, alpha: float) -> Run:
         """A student's own run, which lasts while the class is open and may see its pictures."""
         room.shown.require(room.run, owner)
+        step = room.run.step if step is None else step
         branch = await self._runs.branch(room.run, owner, step, alpha)
         self._adopt(room, branch)
+        branch.play_at_least(STEPS_AFTER_BRANCH)
         return branch
 
     def _inherit(self, run: Run, branch: Run) -> None:
@@ -189,20 +193,20 @@ class Rooms:
             if photo_id not in room.wall and len(room.wall) >= MAX_WALL:
                 raise ConflictError("The wall is full: it holds {most} photos.", most=MAX_WALL)
             photo = replace(photo, label=photo.label if label is None else label)
-            await self._lane.run(self._store.hang, room.code, photo)
+            await self._work(self._store.hang, room.code, photo)
             room.offers.pop(photo_id, None)
             room.wall[photo_id] = photo
 
     async def discard(self, room: Room, photo_id: str) -> None:
         async with self._changing(room):
             if room.photo(photo_id).id in room.wall:
-                await self._lane.run(self._store.take_down, photo_id)
+                await self._work(self._store.take_down, photo_id)
             room.offers.pop(photo_id, None)
             room.wall.pop(photo_id, None)
 
     async def end(self, room: Room) -> None:
         async with self._changing(room):
-            await self._lane.run(self._store.delete, room.code)
+            await self._work(self._store.delete, room.code)
             del self._rooms[room.code]
             room.end()
             self._end_lapsed_branches(room)

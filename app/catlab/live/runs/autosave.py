@@ -9,7 +9,7 @@ from weakref import WeakKeyDictionary
 
 from catlab.errors import StorageError
 from catlab.live.runs.run import Run
-from catlab.live.workers import HOST, Workers
+from catlab.live.workers import HOST, Pools
 from catlab.store.runs import RunStore, Version
 
 log = logging.getLogger("catlab")
@@ -22,27 +22,23 @@ class Saved(NamedTuple):
 
 def worth_keeping(run: Run) -> bool:
     """Merely opening the lab makes a run, so one counts once the host has put something in it."""
-    return run.owner == HOST and bool(run.history.reached or run.plan.name or run.plan.initial)
-
-
-def _version(run: Run) -> Version:
-    return Version.of(run.plan, run.history.record, run.step)
+    return run.owner == HOST and bool(run.reached or run.plan.name or run.plan.initial)
 
 
 class Autosave:
-    def __init__(self, store: RunStore, lane: Workers) -> None:
+    def __init__(self, store: RunStore, pools: Pools) -> None:
         self.lock = asyncio.Lock()  # held to delete too, so that no save brings a run back
         self._store = store
-        self._lane = lane
+        self._pools = pools
         self._saved: WeakKeyDictionary[Run, Saved] = WeakKeyDictionary()
 
     def loaded(self, run: Run) -> None:
-        self._saved.setdefault(run, Saved(run.id, _version(run)))
+        self._saved.setdefault(run, Saved(run.id, run.version()))
 
     def is_safe(self, run: Run) -> bool:
         """Whether nothing of it is left to save."""
         saved = self._saved.get(run)
-        return not worth_keeping(run) or (saved is not None and saved.version == _version(run))
+        return not worth_keeping(run) or (saved is not None and saved.version == run.version())
 
     async def keep_name(self, run: Run) -> None:
         """Written even if unchanged here, since another catlab may have stored a different one."""
@@ -73,10 +69,10 @@ class Autosave:
                     run.touch()
 
     async def _save(self, run: Run) -> None:
-        shown, record = run.step, run.history.record.copy()
+        shown, record = run.step, run.record()
         run_id, before = self._saved.get(run, Saved(run.id, None))
         plan = replace(run.plan, id=run_id)
         # If another catlab on this data folder has moved the run meanwhile, both versions stay.
-        while not await self._lane.run(self._store.save, plan, record, shown, before):
+        while not await self._pools.work(self._store.save, plan, record, shown, before):
             plan, before = replace(plan, id=secrets.token_hex(8)), None
         self._saved[run] = Saved(plan.id, Version.of(plan, record, shown))

@@ -1,7 +1,7 @@
 """What a run looks like on the wire. OpenAPI is made from these types."""
 
 import base64
-from typing import Literal, NotRequired
+from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,6 +13,7 @@ from catlab.core.recipe import Recipe
 from catlab.store.datasets import DatasetEntry
 
 Status = Literal["paused", "playing", "finished", "overflowed"]
+Action = Literal["play", "pause", "toggle", "step", "back", "reset", "seek"]
 Speed = float | Literal["auto", "max"]  # a number is steps a second
 
 
@@ -64,6 +65,8 @@ class LightFrame(Progress):
 
 
 class Frame(LightFrame):
+    """`w` and `dw` are one neuron's arrays. Another model sends its own in their place."""
+
     w: Typed
     dw: Typed
     z: Typed  # of the pictures in the run's `dots`
@@ -81,7 +84,7 @@ class Charts(TypedDict):
     classes: tuple[str, str]
     safe_alpha: float | None
     curves: Curves
-    copies: NotRequired[Copies]
+    copies: Copies
     dots: list[list[float]]  # z of some training pictures of y = 0, and of y = 1
     pictures: str | None  # a JPEG in base64, w above dw; None while they are private
 
@@ -98,6 +101,8 @@ class RunInfo(Progress):
     name: str
     dataset: DatasetEntry
     classes: tuple[str, str]
+    model: str
+    tools: list[str]  # those of the lab's tools that apply to the model
     recipe: Recipe
     loaded: bool  # it starts from a model file
     m_train: int

@@ -2,23 +2,26 @@
 
 import secrets
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 
 from catlab.core.cache import Sized
 from catlab.core.history import History, Record
 from catlab.core.learner import Learner
 from catlab.core.predictor import Predictor
-from catlab.core.recipe import MAX_STEPS, Recipe, check_alpha, check_range
+from catlab.core.recipe import DEFAULT_STEPS, MAX_STEPS, Recipe, check_alpha, check_range
 from catlab.errors import BusyError, ConflictError, NotFoundError
 from catlab.live.runs.autosave import Autosave, worth_keeping
 from catlab.live.runs.learners import Learners
+from catlab.live.runs.loading import place_model
+from catlab.live.runs.protocol import Action, Speed
 from catlab.live.runs.run import Run
 from catlab.live.runs.snapshot import Snapshot
-from catlab.live.workers import HOST, Allowance, guest_allowance, host_allowance
+from catlab.live.workers import HOST, Pools
 from catlab.store.datasets import DatasetEntry
 from catlab.store.home import Home
-from catlab.store.runs import Plan
+from catlab.store.names import clean_name
+from catlab.store.runs import Plan, RunEntry
 
 FOLD_AFTER = 5  # seconds with nobody watching or asking
 PAUSE_AFTER = 60
@@ -31,23 +34,23 @@ GUEST_RUNS = 400
 class Runs:
     def __init__(self, home: Home) -> None:
         self.home = home
-        self.host = host_allowance()
-        self.guests = guest_allowance()
+        self.pools = Pools()
         self.learners = Learners(home.datasets)
-        self.autosave = Autosave(home.runs, self.host.requests)
+        self.autosave = Autosave(home.runs, self.pools)
         self.in_class: Callable[[Run], bool] = lambda run: False
         self.on_branch: Callable[[Run, Run], None] = lambda run, branch: None
+        self.on_hand_over: Callable[[Run, Run], Awaitable[None]] | None = None
         self._runs: dict[str, Run] = {}
         self._deleted_datasets: set[str] = set()
-
-    def allowance(self, owner: str) -> Allowance:
-        return self.host if owner == HOST else self.guests
 
     def live(self) -> list[Run]:
         return list(self._runs.values())
 
-    def to_keep(self) -> list[Run]:
-        return list(filter(worth_keeping, self._runs.values()))
+    async def kept(self) -> list[RunEntry]:
+        """The host's runs, newest first, saved up to now."""
+        for run in self.live():
+            await self.autosave.keep(run)
+        return await self.pools.work(self.home.runs.all)
 
     async def create(
         self,
@@ -60,7 +63,7 @@ class Runs:
         changes: Sequence[tuple[int, float]] = (),
     ) -> Run:
         """`changes` plans a new α from each of some later steps."""
-        check_range("steps", steps, 0, self.allowance(owner).steps)
+        check_range("steps", steps, 0, self.pools.allowance(owner).steps)
         if alpha is not None:
             check_alpha(alpha)
         for step, later in changes:
@@ -68,37 +71,51 @@ class Runs:
             check_alpha(later)
         plan = Plan(secrets.token_hex(8), dataset.id, "", recipe, initial, time.time(), steps)
         run = await self.open(owner, plan, None if alpha is None else Record([(0, alpha)]))
-        run.history.record.alphas += sorted(dict(changes).items())
+        run.plan_alphas(changes)
+        return run
+
+    async def load(self, model: Predictor, wanted: DatasetEntry) -> Run:
+        """A host's run whose step 0 is this model. `wanted` gives way to one with its classes."""
+        others = await self.pools.work(self.home.datasets.all)
+        model, dataset = place_model(model, wanted, reversed(others))
+        run = await self.create(HOST, dataset, Recipe(), None, DEFAULT_STEPS, model)
+        await self.autosave.keep(run)
         return run
 
     async def open(
         self, owner: str, plan: Plan, record: Record | None, step: int | None = None
     ) -> Run:
         """Bring a plan to life at `step` of `record` or its end; with none, at the default α."""
-        allowance = self.allowance(owner)
 
         def build() -> tuple[DatasetEntry, Snapshot]:
             dataset = self.home.datasets.get(plan.dataset)
             learner = self.learners.get(dataset, plan.recipe, plan.initial)
+            if plan.model not in ("", learner.kind):
+                raise ConflictError(
+                    "This run was saved by a model of the kind “{model}”, which this catlab "
+                    "cannot read. Update catlab.",
+                    model=plan.model,
+                )
             history = History(learner, record or Record([(0, learner.default_alpha)]))
             return dataset, Snapshot(history, history.reached if step is None else step)
 
-        dataset, moment = await allowance.requests.run(build)
+        dataset, snapshot = await self.pools.work(build)
         if dataset.id in self._deleted_datasets:
             raise NotFoundError("This dataset no longer exists.")
         if plan.id not in self._runs:  # two tabs may reopen one run at once
             if owner == HOST:
-                self._make_room_for_host(moment.history.learner)
+                self._make_room_for_host(snapshot.learner)
             else:
-                self._make_room_for_guest(owner, moment.history.learner)
-            self._runs[plan.id] = Run(plan, owner, dataset, moment, allowance)
+                self._make_room_for_guest(owner, snapshot.learner)
+            plan = replace(plan, model=snapshot.learner.kind)
+            self._runs[plan.id] = Run(plan, owner, dataset, snapshot, self.pools)
         return self._runs[plan.id]
 
     async def get(self, run_id: str, owner: str) -> Run:
         """Someone else's run is as good as absent."""
         run = self._runs.get(run_id)
         if run is None and owner == HOST:
-            kept = await self.host.requests.run(self.home.runs.load, run_id)
+            kept = await self.pools.work(self.home.runs.load, run_id)
             if kept:
                 run = await self.open(HOST, *kept)
                 self.autosave.loaded(run)
@@ -110,8 +127,8 @@ class Runs:
     async def branch(self, run: Run, owner: str, step: int, alpha: float) -> Run:
         """A new run that shares this one's past up to `step`, and goes on with `alpha`."""
         check_alpha(alpha)
-        most = self.allowance(owner).steps
-        check_range("step", step, 0, min(most, run.history.reached))
+        most = self.pools.allowance(owner).steps
+        check_range("step", step, 0, min(most, run.reached))
         plan = replace(
             run.plan,
             id=secrets.token_hex(8),
@@ -119,39 +136,63 @@ class Runs:
             created=time.time(),
             steps=min(most, run.plan.steps),
         )
-        branch = await self.open(owner, plan, run.history.record.until(step))
+        branch = await self.open(owner, plan, run.record().until(step))
+        await branch.set_alpha(alpha)
+        await branch.adjust(speed=run.speed if owner == run.owner else None)
         self.on_branch(run, branch)
-        branch.history.set_alpha(alpha)
-        if owner == run.owner:
-            branch.speed = run.speed
         return branch
 
-    async def reset(self, run: Run) -> Run:
-        """A fresh run with the same settings. The old one keeps its history, rewound to step 0."""
-        record = run.history.record
-        alpha = record.alpha_at(run.step)
-        await run.seek(0)
-        await self.autosave.keep(run)
-        if not record.reached:
-            return run
-        fresh = await self.branch(run, run.owner, 0, alpha)
-        planned = [change for change in record.alphas if change[0] > record.reached]
-        fresh.history.record.alphas += planned
-        return fresh
+    # A user's commands. Each returns the run that goes on: this one, or a new one in its place.
 
-    async def set_alpha(self, run: Run, alpha: float) -> Run:
-        """At the newest step α simply changes; in the past it starts a branch."""
-        check_alpha(alpha)
-        async with run.changing:
-            if run.step == run.history.reached:
-                run.history.set_alpha(alpha)
-                run.touch()
+    async def control(self, run: Run, action: Action, step: int | None, onward: bool) -> Run:
+        """`reset` makes a fresh run with the same settings. The old one keeps its history."""
+        async with run.commanding:
+            alpha = run.alpha_at(run.step)
+            await run.control(action, step, onward)
+            if not run.playing:
+                await self.autosave.keep(run)
+            if action != "reset":
                 return run
-        if alpha == run.history.record.alpha_at(run.step):
-            return run
-        return await self.fork(run, alpha)
+            fresh = run
+            if run.reached:
+                fresh = await self.branch(run, run.owner, 0, alpha)
+                fresh.plan_alphas(run.planned())
+            return await self._hand_over(run, fresh)
 
-    async def fork(self, run: Run, alpha: float) -> Run:
+    async def change(
+        self,
+        run: Run,
+        alpha: float | None,
+        steps: int | None,
+        speed: Speed | None,
+        name: str | None,
+    ) -> Run:
+        """At a past step, a new α or an earlier end starts a branch."""
+        name = None if name is None else clean_name(name)
+        if steps is not None:
+            check_range("steps", steps, 0, run.allowance.steps)
+        async with run.commanding:
+            successor = run
+            if alpha is not None:
+                check_alpha(alpha)
+                if not await run.set_alpha(alpha) and alpha != run.alpha_at(run.step):
+                    successor = await self._fork(run, alpha)
+            if steps is not None and successor.step <= steps < successor.reached:
+                successor = await self._fork(run, run.alpha_at(run.step))
+            await successor.adjust(steps=steps, name=name, speed=speed)
+            if name:  # the Runs page has no frames to show a failure
+                await self.autosave.keep_name(successor)
+            return await self._hand_over(run, successor)
+
+    async def _hand_over(self, run: Run, successor: Run) -> Run:
+        """What is answered is already on disk, unless the run plays on."""
+        if not successor.playing:
+            await self.autosave.keep(successor)
+        if self.on_hand_over:
+            await self.on_hand_over(run, successor)
+        return successor
+
+    async def _fork(self, run: Run, alpha: float) -> Run:
         """A branch from the step on show, which plays in the run's place."""
         was_playing = run.playing
         await run.pause()
@@ -172,16 +213,35 @@ class Runs:
                 raise ConflictError(
                     "A class is following this run. End the class or show another run."
                 )
-            was_kept = owner == HOST and await self.host.requests.run(self.home.runs.delete, run_id)
+            was_kept = owner == HOST and await self.pools.work(self.home.runs.delete, run_id)
             if run_id in self._runs:
                 self.free(self._runs[run_id])
             elif not was_kept:
                 raise _gone()
 
-    async def delete_dataset(self, dataset: DatasetEntry) -> None:
-        """With every run that uses it."""
+    async def rename_dataset(self, dataset_id: str, name: str) -> DatasetEntry:
+        store = self.home.datasets
+        entry = await self.pools.work(lambda: store.rename(store.get(dataset_id), name))
+        for run in self.live():
+            if run.dataset.id == entry.id:
+                run.dataset = entry
+        return entry
+
+    async def delete_dataset(self, dataset_id: str, with_runs: bool) -> None:
+        dataset = await self.pools.work(self.home.datasets.get, dataset_id)
+        live = [run for run in self.live() if run.dataset.id == dataset.id]
+        if any(map(self.in_class, live)):
+            raise ConflictError("A class is using this dataset. End the class or switch datasets.")
+        kept = await self.pools.work(self.home.runs.all)
+        using = {run.plan.id for run in kept if run.plan.dataset == dataset.id}
+        using |= {run.id for run in live if worth_keeping(run)}
+        if using and not with_runs and not dataset.built_in:
+            raise ConflictError(
+                "Runs that use this dataset: {count}. Delete them first, or together with it.",
+                count=len(using),
+            )
         async with self.autosave.lock:
-            await self.host.requests.run(self.home.datasets.delete, dataset)
+            await self.pools.work(self.home.datasets.delete, dataset)
             self._deleted_datasets.add(dataset.id)
             for run in self.live():
                 if run.dataset.id == dataset.id:
@@ -207,7 +267,7 @@ class Runs:
     def _make_room_for_host(self, learner: Learner) -> None:
         own = self._oldest_first(lambda run: run.owner == HOST)
         for run in list(filter(self._spare, own)):
-            costs_extra = run.history.learner.shared != learner.shared
+            costs_extra = run.learner.shared != learner.shared
             if len(own) >= HOST_RUNS or (costs_extra and not self._fits(learner, own)):
                 own.remove(run)
                 self.free(run)
@@ -236,7 +296,7 @@ class Runs:
             if run.watched:
                 run.last_used = now
             if now - run.last_used > FOLD_AFTER:
-                run.moment.fold()
+                run.snapshot.fold()
             if run.playing and now - run.last_used > PAUSE_AFTER:
                 await run.pause()
             await self.autosave.keep(run)
@@ -248,12 +308,11 @@ class Runs:
             run.close()
         for run in self.live():
             await self.autosave.keep(run)
-        self.host.close()
-        self.guests.close()
+        self.pools.close()
 
 
 def _held(runs: Sequence[Run]) -> list[Sized]:
-    return [thing for run in runs for thing in run.history.learner.shared]
+    return [thing for run in runs for thing in run.learner.shared]
 
 
 def _gone() -> NotFoundError:

@@ -3,20 +3,25 @@
 import asyncio
 import math
 import time
+from collections.abc import Callable, Iterable
 from dataclasses import replace
-from functools import partial
+from typing import TypeVar
 
 from pydantic_core import to_json
 
-from catlab.core.history import History
-from catlab.errors import ConflictError, NotFoundError
-from catlab.live.broadcast import Channel, Feed
-from catlab.live.runs.protocol import Frame, Progress, RunInfo, Speed, Status
+from catlab.core.history import Record
+from catlab.core.recipe import check_range
+from catlab.errors import ConflictError, InputError, NotFoundError
+from catlab.live.runs.protocol import Action, Progress, RunInfo, Speed, Status
 from catlab.live.runs.snapshot import Snapshot, dots
-from catlab.live.workers import Allowance
+from catlab.live.runs.viewers import Viewers
+from catlab.live.workers import Pools
 from catlab.store.datasets import DatasetEntry
-from catlab.store.runs import Plan
+from catlab.store.runs import Plan, Version
 
+T = TypeVar("T")
+
+MORE_STEPS = {"play": 1000, "step": 1}
 AUTO_SECONDS = 30
 AUTO_FIRST_RATE = 2
 
@@ -30,34 +35,27 @@ def steps_per_second(speed: Speed, step: int, steps: int) -> float:
 
 class Run:
     def __init__(
-        self, plan: Plan, owner: str, dataset: DatasetEntry, moment: Snapshot, allowance: Allowance
+        self, plan: Plan, owner: str, dataset: DatasetEntry, snapshot: Snapshot, pools: Pools
     ) -> None:
         self.plan = plan
         self.owner = owner
         self.dataset = dataset
-        self.moment = moment
-        self.history: History = moment.history
-        self.allowance = allowance
+        self.snapshot = snapshot
+        self.learner = snapshot.learner
+        self.history = snapshot.history
+        self.allowance = pools.allowance(owner)
+        self._pools = pools
         self.speed: Speed = "auto"
         self.unsaved = False
         self.freed = False
         self.last_used = time.monotonic()
         self.commanding = asyncio.Lock()  # held for the whole of a user's command
-        self.changing = asyncio.Lock()  # held by whatever moves the step or alters the history
+        self._changing = asyncio.Lock()  # held to move the step or alter the history
         self._clock: asyncio.Task[None] | None = None  # the event loop holds tasks only weakly
         self._stop = asyncio.Event()
         self._stop.set()
 
-        self.full_feed, self.light_feed = Feed(), Feed()
-        self.frames = Channel("frame", allowance.tick, self._render_frame)
-        self.light_frames = Channel("frame", allowance.light_gap, self._render_light_frame)
-        self.charts, self.bare_charts = (
-            Channel("charts", allowance.charts_gap, partial(self._render_charts, pictures))
-            for pictures in (True, False)
-        )
-        self._channels = (self.frames, self.light_frames, self.charts, self.bare_charts)
-        self.frames.feeds.add(self.full_feed)
-        self.attach(self.light_feed, pictures=True)
+        self.viewers = Viewers(self)
 
     @property
     def id(self) -> str:
@@ -65,12 +63,30 @@ class Run:
 
     @property
     def step(self) -> int:
-        return self.moment.step
+        return self.snapshot.step
+
+    @property
+    def reached(self) -> int:
+        return self.history.reached
+
+    def alpha_at(self, step: int) -> float:
+        return self.history.record.alpha_at(step)
+
+    def record(self) -> Record:
+        """A copy, which stands still while the run goes on."""
+        return self.history.record.copy()
+
+    def version(self) -> Version:
+        return Version.of(self.plan, self.history.record, self.step)
+
+    def planned(self) -> list[tuple[int, float]]:
+        """The changes of α that still lie ahead."""
+        return [change for change in self.history.record.alphas if change[0] > self.reached]
 
     @property
     def classes(self) -> tuple[str, str]:
         """What the weights mean: a loaded model's own classes, until a dataset has taught it."""
-        untaught = None if self.history.reached else self.plan.initial
+        untaught = None if self.reached else self.plan.initial
         return (untaught or self.dataset).classes
 
     @property
@@ -79,7 +95,7 @@ class Run:
 
     @property
     def status(self) -> Status:
-        if self.history.record.overflowed and self.step == self.history.reached:
+        if self.history.record.overflowed and self.step == self.reached:
             return "overflowed"
         if self.step >= self.plan.steps:
             return "finished"
@@ -87,25 +103,27 @@ class Run:
 
     @property
     def watched(self) -> bool:
-        return self.frames.watched or self.light_frames.watched
+        return self.viewers.watching
 
     def progress(self, step: int) -> Progress:
         return {
             "step": step,
-            "reached": self.history.reached,
+            "reached": self.reached,
             "steps": self.plan.steps,
             "status": self.status,
             "alpha": self.history.record.alpha_at(step),
         }
 
     def info(self) -> RunInfo:
-        learner = self.history.learner
+        learner = self.learner
         return {
             **self.progress(self.step),
             "id": self.id,
             "name": self.plan.name,
             "dataset": self.dataset,
             "classes": self.classes,
+            "model": learner.kind,
+            "tools": list(learner.tools),
             "recipe": self.plan.recipe,
             "loaded": self.plan.initial is not None,
             "m_train": learner.m,
@@ -117,22 +135,69 @@ class Run:
             "dots": dots(learner),
         }
 
-    async def snapshot_at(self, step: int | None) -> Snapshot:
-        """Any step reached; None is the step on show."""
-        if step is None or step == self.step:
-            return self.moment
-        if not 0 <= step <= self.history.reached:
+    async def compute(self, work: Callable[[Snapshot], T], step: int | None = None) -> T:
+        """Do `work` on a worker thread, at any step reached. None is the step on show."""
+        shown = self.snapshot
+        if step is None or step == shown.step:
+            return await self._pools.work(work, shown)
+        if not 0 <= step <= self.reached:
             raise NotFoundError(
                 "This run has reached steps 0 to {reached}, not {step}.",
-                reached=self.history.reached,
+                reached=self.reached,
                 step=step,
             )
-        return await self.allowance.requests.run(Snapshot, self.history, step)
+        return await self._pools.work(lambda: work(Snapshot(self.history, step)))
 
-    def frame(self, moment: Snapshot) -> Frame:
-        return moment.frame(self.progress(moment.step), self.speed, self.unsaved)
+    def frame(self, snapshot: Snapshot) -> bytes:
+        return to_json(snapshot.frame(self.progress(snapshot.step), self.speed, self.unsaved))
 
-    # Controls
+    # Commands. Those that may make a new run are the registry's.
+
+    async def control(self, action: Action, step: int | None, onward: bool) -> None:
+        """With `onward`, a finished run gets more steps."""
+        if action == "toggle":
+            action = "pause" if self.playing else "play"
+        if onward and self.status == "finished" and action in MORE_STEPS:
+            self._replan(steps=min(self.plan.steps + MORE_STEPS[action], self.allowance.steps))
+        match action:
+            case "play":
+                self.play()
+            case "pause":
+                await self.pause()
+            case "step":
+                await self.step_forward()
+            case "back":
+                await self.pause()
+                await self.seek(max(0, self.step - 1))
+            case "reset":
+                await self.seek(0)
+            case "seek":
+                if step is None:
+                    raise InputError("To seek, give the step to go to.")
+                check_range("step", step, 0, self.reached)
+                await self.seek(step)
+
+    async def set_alpha(self, alpha: float) -> bool:
+        """False at a past step, since what has happened stays."""
+        async with self._changing:
+            if newest := self.step == self.reached:
+                self.history.set_alpha(alpha)
+                self.touch()
+            return newest
+
+    def plan_alphas(self, changes: Iterable[tuple[int, float]]) -> None:
+        self.history.record.alphas += sorted(dict(changes).items())
+
+    async def adjust(
+        self, *, steps: int | None = None, name: str | None = None, speed: Speed | None = None
+    ) -> None:
+        async with self._changing:
+            self.speed = speed or self.speed
+            self._replan(steps=steps, name=name)
+
+    def play_at_least(self, steps: int) -> None:
+        self._replan(steps=min(self.allowance.steps, max(self.plan.steps, self.step + steps)))
+        self.play()
 
     def _check_trainable(self) -> None:
         if self.classes != self.dataset.classes:
@@ -152,29 +217,29 @@ class Run:
 
     async def pause(self) -> None:
         self._stop.set()
-        async with self.changing:  # let the move in progress land
+        async with self._changing:  # let the move in progress land
             self.touch()
 
     async def step_forward(self) -> None:
         self._check_trainable()
         self._stop.set()
-        async with self.changing:
+        async with self._changing:
             if self.status == "paused":
-                self.moment = await self.allowance.requests.run(self._forward, 1)
+                self.snapshot = await self._pools.work(self._forward, 1)
             self.touch()
 
     async def seek(self, step: int) -> None:
-        moment = await self.snapshot_at(step)
+        snapshot = await self.compute(lambda snapshot: snapshot, step)
         self._stop.set()
-        async with self.changing:
-            self.moment = moment
+        async with self._changing:
+            self.snapshot = snapshot
             self.touch()
 
-    def replan(self, *, steps: int | None = None, name: str | None = None) -> None:
+    def _replan(self, *, steps: int | None = None, name: str | None = None) -> None:
         """The end never moves before the steps already taken."""
         self.plan = replace(
             self.plan,
-            steps=max(self.plan.steps if steps is None else steps, self.history.reached),
+            steps=max(self.plan.steps if steps is None else steps, self.reached),
             name=self.plan.name if name is None else name,
         )
         self.touch()
@@ -187,9 +252,9 @@ class Run:
                 owed += steps_per_second(self.speed, self.step, self.plan.steps) * (now - last)
                 count, owed, last = int(owed), owed % 1, now
                 if count:
-                    async with self.changing:
+                    async with self._changing:
                         if not stop.is_set():
-                            self.moment = await self.allowance.clock.run(self._forward, count)
+                            self.snapshot = await self.allowance.clock.run(self._forward, count)
                             if not self.playing:
                                 stop.set()  # at the end, so that added steps wait for play
                             self.touch()
@@ -201,58 +266,16 @@ class Run:
         """Move on by `count` steps, or by as many as fit in one burst."""
         history, goal = self.history, min(self.step + count, self.plan.steps)
         deadline = time.monotonic() + self.allowance.burst
-        stride = max(1, min(64, 4_000_000 // history.learner.step_work))
+        stride = max(1, min(64, 4_000_000 // self.learner.step_work))
         while history.reached < goal and not history.record.overflowed:
             history.extend(min(stride, goal - history.reached))
             if time.monotonic() > deadline:
                 break
         return Snapshot(history, min(goal, history.reached))
 
-    # Viewers
-
-    def attach(self, feed: Feed, *, pictures: bool) -> None:
-        """Send this run's light frames and charts to another feed too, with w and dw or not."""
-        for channel in (self.light_frames, self.charts if pictures else self.bare_charts):
-            channel.feeds.add(feed)
-            channel.touch()
-
-    def detach(self, feed: Feed) -> None:
-        for channel in self._channels:
-            channel.feeds.discard(feed)
-
-    async def refresh(self, feed: Feed) -> None:
-        """Make a feed fit for a new viewer."""
-        if feed is self.full_feed:
-            await self.frames.current()
-        else:
-            await self.light_frames.current()
-            (self.charts if feed in self.charts.feeds else self.bare_charts).start()
-
     def touch(self) -> None:
-        for channel in self._channels:
-            channel.touch()
-
-    async def _render_frame(self) -> bytes:
-        return await self.allowance.clock.run(lambda: to_json(self.frame(self.moment)))
-
-    async def _render_light_frame(self) -> bytes:
-        def render() -> bytes:
-            moment = self.moment
-            return to_json(moment.light_frame(self.progress(moment.step)))
-
-        return await self.allowance.clock.run(render)
-
-    async def _render_charts(self, pictures: bool) -> bytes:
-        def render() -> bytes:
-            charts = self.moment.charts(self.id, self.classes, pictures=pictures)
-            charts["copies"] = self.history.learner.problem.copies
-            return to_json(charts)
-
-        return await self.allowance.charts.run(render)
+        self.viewers.touch()
 
     def close(self) -> None:
         self._stop.set()
-        for channel in self._channels:
-            channel.stop()
-        self.full_feed.close()
-        self.light_feed.close()
+        self.viewers.close()

@@ -1,5 +1,7 @@
 """One step of a run, and its forms on the wire."""
 
+from typing import cast
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -51,10 +53,11 @@ def series(steps: list[int] | NDArray[np.intp], values: Array) -> Series:
 
 
 class Snapshot:
-    """Cheap to hold: w and dw are spelt out only when someone looks, on a worker thread."""
+    """Cheap to hold: the weights are spelt out only when someone looks, on a worker thread."""
 
     def __init__(self, history: History, step: int) -> None:
         self.history = history
+        self.learner = history.learner
         self.step = step
         self.state = history.state_at(step)
         self._view: View | None = None
@@ -62,11 +65,11 @@ class Snapshot:
     @property
     def view(self) -> View:
         if (view := self._view) is None:
-            view = self._view = self.history.learner.view(self.state, self.step)
+            view = self._view = self.learner.view(self.state, self.step)
         return view
 
     def fold(self) -> None:
-        """Let go of w and dw until someone looks again."""
+        """Let go of the weights until someone looks again."""
         self._view = None
 
     def predictor(self, classes: tuple[str, str]) -> Predictor:
@@ -74,10 +77,10 @@ class Snapshot:
 
     def curves(self, points: int) -> Curves:
         train, test = (series(*thin(costs, points)) for costs in self.history.record.costs)
-        return {"train": train, "test": test if len(self.history.learner.test) else None}
+        return {"train": train, "test": test if len(self.learner.test) else None}
 
     def light_frame(self, progress: Progress) -> LightFrame:
-        learner, view = self.history.learner, self.view
+        learner, view = self.learner, self.view
         J, test_J = self.history.record.costs[:, self.step].tolist()
         return {
             **progress,
@@ -91,20 +94,19 @@ class Snapshot:
 
     def frame(self, progress: Progress, speed: Speed, unsaved: bool) -> Frame:
         view = self.view
-        arrays = view.arrays()
-        return {
+        frame = {
             **self.light_frame(progress),
-            "w": typed(arrays["w"]),
-            "dw": typed(arrays["dw"]),
-            "z": typed(np.append(view.z, view.test_z)[_dot_rows(self.history.learner)]),
+            **{name: typed(values) for name, values in view.arrays().items()},
+            "z": typed(np.append(view.z, view.test_z)[_dot_rows(self.learner)]),
             "curves": self.curves(CURVE_POINTS),
             "alphas": self.history.record.alphas,
             "speed": speed,
             "unsaved": unsaved,
         }
+        return cast("Frame", frame)
 
     def charts(self, run: str, classes: tuple[str, str], *, pictures: bool) -> Charts:
-        learner, view = self.history.learner, self.view
+        learner, view = self.learner, self.view
         by_class = (view.z[learner.train.labels == y] for y in (0, 1))
         return {
             "run": run,
@@ -112,6 +114,7 @@ class Snapshot:
             "classes": classes,
             "safe_alpha": learner.safe_alpha,
             "curves": self.curves(PHONE_POINTS),
+            "copies": learner.problem.copies,
             "dots": [
                 z[_spread(len(z), PHONE_DOTS)].clip(-99, 99).round(2).tolist() for z in by_class
             ],
@@ -124,8 +127,8 @@ class Snapshot:
 
     def card(self, progress: Progress) -> Card:
         return {
-            "recipe": self.history.learner.recipe,
-            "loaded": self.history.learner.initial is not None,
+            "recipe": self.learner.recipe,
+            "loaded": self.learner.initial is not None,
             "alphas": self.history.record.alphas,
             "frame": self.light_frame(progress),
             "curves": self.curves(CARD_POINTS),

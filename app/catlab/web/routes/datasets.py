@@ -6,7 +6,7 @@ from fastapi import APIRouter, Request, Response
 from typing_extensions import TypedDict
 
 from catlab.data.builtin.classic import download_classic
-from catlab.errors import ConflictError, NotFoundError
+from catlab.errors import NotFoundError
 from catlab.live.jobs import Job, JobState
 from catlab.store.datasets import CLASSIC, DatasetEntry
 from catlab.web.context import HOST_ONLY, Asker, Body, TheLab
@@ -36,7 +36,7 @@ def job_report(job: Job[Any], request: Request) -> JobReport:
 @router.get("")
 async def list_datasets(lab: TheLab, visitor: Asker) -> list[DatasetEntry]:
     """Guests see the built-in ones only."""
-    entries = await lab.runs.allowance(visitor.id).requests.run(lab.home.datasets.all)
+    entries = await lab.work(lab.home.datasets.all)
     return [entry for entry in entries if visitor.is_host or entry.built_in]
 
 
@@ -68,28 +68,10 @@ def get_cover(dataset_id: str, lab: TheLab) -> Response:
 
 @router.patch("/{dataset_id}", dependencies=HOST_ONLY)
 async def rename_dataset(dataset_id: str, body: Renaming, lab: TheLab) -> DatasetEntry:
-    store = lab.home.datasets
-    entry = await lab.runs.host.requests.run(lambda: store.rename(store.get(dataset_id), body.name))
-    for run in lab.runs.live():
-        if run.dataset.id == entry.id:
-            run.dataset = entry
-    return entry
+    return await lab.runs.rename_dataset(dataset_id, body.name)
 
 
 @router.delete("/{dataset_id}", status_code=204, dependencies=HOST_ONLY)
 async def delete_dataset(dataset_id: str, lab: TheLab, with_runs: bool = False) -> None:
     """Refused while kept runs use the dataset, unless `with_runs` deletes them too."""
-    lane = lab.runs.host.requests
-    entry = await lane.run(lab.home.datasets.get, dataset_id)
-    if any(room.run.dataset.id == entry.id for room in lab.rooms.all()):
-        raise ConflictError("A class is using this dataset. End the class or switch datasets.")
-    using = {
-        run.plan.id for run in await lane.run(lab.home.runs.all) if run.plan.dataset == entry.id
-    }
-    using |= {run.id for run in lab.runs.to_keep() if run.dataset.id == entry.id}
-    if using and not with_runs and not entry.built_in:
-        raise ConflictError(
-            "Runs that use this dataset: {count}. Delete them first, or together with it.",
-            count=len(using),
-        )
-    await lab.runs.delete_dataset(entry)
+    await lab.runs.delete_dataset(dataset_id, with_runs)

@@ -10,6 +10,7 @@ from fastapi.responses import StreamingResponse
 
 from catlab.core.predictor import Predictor
 from catlab.live.runs.run import Run
+from catlab.live.runs.snapshot import Snapshot
 from catlab.store import exports
 from catlab.store.database import storage_errors
 from catlab.store.model_file import encode_model
@@ -26,8 +27,7 @@ def _attachment(run: Run, step: int, suffix: str) -> dict[str, str]:
 
 
 async def _predictor(run: Run, step: int | None) -> tuple[int, Predictor]:
-    moment = await run.snapshot_at(step)
-    return moment.step, await run.allowance.requests.run(moment.predictor, run.classes)
+    return await run.compute(lambda at: (at.step, at.predictor(run.classes)), step)
 
 
 @router.get("/model.npz", **sends("application/octet-stream"))
@@ -38,16 +38,16 @@ async def download_model(run: OwnRun, step: int | None = None) -> Response:
 
 
 @router.get("/weights.png", **sends("image/png"))
-async def download_weights(run: OwnRun, step: int | None = None) -> Response:
+async def download_weights(run: OwnRun, lab: TheLab, step: int | None = None) -> Response:
     step, predictor = await _predictor(run, step)
-    picture = await run.allowance.requests.run(exports.weights_png, predictor)
+    picture = await lab.work(exports.weights_png, predictor)
     return Response(picture, 200, _attachment(run, step, ".png"), "image/png")
 
 
 @router.get("/history.csv", **sends("text/csv"))
-async def download_history(run: OwnRun) -> Response:
-    record, with_test = run.history.record.copy(), len(run.history.learner.test) > 0
-    table = await run.allowance.requests.run(exports.history_csv, record, with_test)
+async def download_history(run: OwnRun, lab: TheLab) -> Response:
+    record, with_test = run.record(), len(run.learner.test) > 0
+    table = await lab.work(exports.history_csv, record, with_test)
     return Response(table, 200, _attachment(run, record.reached, ".csv"), "text/csv")
 
 
@@ -56,10 +56,10 @@ async def download_script(run: OwnRun, lab: TheLab, step: int | None = None) -> 
     """A NumPy script with the training pictures and the model."""
     last, predictor = await _predictor(run, step)
 
-    def pack() -> IO[bytes]:
+    def pack(at: Snapshot) -> IO[bytes]:
         with storage_errors(lab.home.folder):
             file = tempfile.TemporaryFile(dir=lab.home.folder)  # noqa: SIM115 - chunks closes it
-            exports.write_script(file, run.history, last, predictor)
+            exports.write_script(file, at.history, last, predictor)
             file.seek(0)
         return file
 
@@ -67,5 +67,5 @@ async def download_script(run: OwnRun, lab: TheLab, step: int | None = None) -> 
         with file:
             yield from iter(lambda: file.read(2**20), b"")
 
-    packed = await run.allowance.requests.run(pack)
+    packed = await run.compute(pack)
     return StreamingResponse(chunks(packed), 200, _attachment(run, last, ".zip"), "application/zip")

@@ -23,7 +23,7 @@ from catlab.lesson.figures.inputs import Inputs
 from catlab.lesson.sheet import Sheet
 from catlab.live.lab import Lab
 from catlab.live.runs.protocol import encoded
-from catlab.web.context import Asker, Body, TheLab
+from catlab.web.context import Body, TheLab
 from catlab.web.language import language_of
 from catlab.web.rendering import page, templates
 from catlab.web.responses import picture_response, sends
@@ -137,14 +137,14 @@ def _add_figure_route(name: str) -> None:
     """One route a figure, so that OpenAPI states each one's inputs and their limits."""
     figure = FIGURES[name]
 
-    async def work_out(given: Inputs, request: Request, lab: TheLab, visitor: Asker) -> Shown:
+    async def work_out(given: Inputs, request: Request, lab: TheLab) -> Shown:
         def work() -> Shown:
             album = _named_album(lab, lab.home.datasets.default().name) if figure.real else None
             if given == figure.inputs():  # what every phone asks for as a chapter opens
                 return _untouched(name, language_of(request), album)
             return _show(name, given, language_of(request), album)
 
-        return await lab.runs.allowance(visitor.id).lesson.run(work)
+        return await lab.pools.figure(work)
 
     work_out.__annotations__["given"] = figure.inputs
     router.post(f"/api/lesson/figures/{name}", name=f"{name}_figure")(work_out)
@@ -155,9 +155,9 @@ for _name in FIGURES:
 
 
 @router.get("/api/lesson/terrain")
-async def cost_terrain(lab: TheLab, visitor: Asker) -> landscapes.Terrain:
+async def cost_terrain(lab: TheLab) -> landscapes.Terrain:
     """Chapter 8's two landscapes: the squared error, then cross-entropy."""
-    return await lab.runs.allowance(visitor.id).lesson.run(landscapes.terrain)
+    return await lab.pools.figure(landscapes.terrain)
 
 
 @router.get("/api/lesson/pictures/{dataset}/{number}.png", **sends("image/png"))
@@ -165,7 +165,6 @@ async def lesson_picture(
     dataset: Literal["drawn", "classic"],
     number: int,
     lab: TheLab,
-    visitor: Asker,
     scrambled: bool = False,
 ) -> Response:
     """A built-in picture, or the column that the wrong reshape puts in its place."""
@@ -176,13 +175,13 @@ async def lesson_picture(
             album.scrambled(number) if scrambled else album.learner.picture(number)
         )
 
-    return await lab.runs.allowance(visitor.id).lesson.run(work)
+    return await lab.pools.figure(work)
 
 
 @router.post("/api/lesson/picture")
-async def read_own_picture(file: UploadFile, lab: TheLab, visitor: Asker) -> OwnPicture:
+async def read_own_picture(file: UploadFile, lab: TheLab) -> OwnPicture:
     """A picture as the model would see it. It is not kept."""
-    pixels = await uploaded_picture(file, lab.runs.allowance(visitor.id))
+    pixels = await uploaded_picture(file, lab.pools)
     return {"pixels": encoded(pixels.tobytes())}
 
 

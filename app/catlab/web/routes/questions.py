@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Callable
+from functools import partial
 from typing import Annotated, Literal
 
 import numpy as np
@@ -19,7 +20,8 @@ from catlab.live.classroom.privacy import private_sources
 from catlab.live.runs import race
 from catlab.live.runs.protocol import encoded
 from catlab.live.runs.run import Run
-from catlab.web.context import HOST_ONLY, Body, TheLab, TheRoom
+from catlab.live.runs.snapshot import Snapshot
+from catlab.web.context import HOST_ONLY, Body, TheRoom
 from catlab.web.responses import Pixels, decoded
 from catlab.web.routes.teacher import RoomState, room_state
 
@@ -64,15 +66,15 @@ def _choice_of(count: int) -> Callable[[str], int]:
     return sort
 
 
-def _about_picture(question: PictureQuestion, run: Run) -> Poll:
-    learner = run.history.learner
+def _about_picture(question: PictureQuestion, run: Run, at: Snapshot) -> Poll:
+    learner = run.learner
     if question.pixels is None:
         examples = learner.test if len(learner.test) else learner.problem.train
         row = secrets.randbelow(len(examples))
         pixels, right = examples.pixels[row], int(examples.labels[row])
     else:
         pixels, right = decoded(question.pixels), None
-    p = run.moment.predictor(run.classes).predict(pixels).p
+    p = at.predictor(run.classes).predict(pixels).p
     picture = encoded(png(pixels))
     return Poll(
         "picture",
@@ -86,7 +88,7 @@ def _about_picture(question: PictureQuestion, run: Run) -> Poll:
 
 def _about_alpha(question: AlphaQuestion, run: Run) -> Poll:
     check_alpha(question.alpha)
-    learner = run.history.learner
+    learner = run.learner
     steps = race.affordable_steps(learner, FORECAST_STEPS)
     record = trained(learner, question.alpha, steps).record
     J = record.costs[0]
@@ -110,18 +112,18 @@ def _about_chapter(question: CheckQuestion) -> Poll:
     )
 
 
-def _poll(question: Question, run: Run) -> Poll:
+def _poll(question: Question, run: Run, at: Snapshot) -> Poll:
     if isinstance(question, PictureQuestion):
-        return _about_picture(question, run)
+        return _about_picture(question, run, at)
     if isinstance(question, AlphaQuestion):
         return _about_alpha(question, run)
     return _about_chapter(question)
 
 
 @router.put("")
-async def ask_question(body: Question, room: TheRoom, request: Request, lab: TheLab) -> RoomState:
+async def ask_question(body: Question, room: TheRoom, request: Request) -> RoomState:
     """It replaces the last question."""
-    poll = await lab.runs.host.requests.run(_poll, body, room.run)
+    poll = await room.run.compute(partial(_poll, body, room.run))
     if not room.shown.includes(poll.sources):
         raise ConflictError("These pictures are private. Show them on the Join tab first.")
     room.poll = poll

@@ -17,8 +17,6 @@ from catlab.web.uploads import Verdict, uploaded_picture, verdict
 
 router = APIRouter(prefix="/api/rooms/{code}", tags=["class: students"])
 
-STEPS_AFTER_BRANCH = 500  # at least, so that a branch from the last step has somewhere to go
-
 
 class Branch(Body):
     alpha: float
@@ -68,10 +66,9 @@ async def classify_in_class(
     file: UploadFile, room: TheRoom, lab: TheLab, visitor: Asker
 ) -> Verdict:
     """The class model's verdict, unless the model is private. The picture is not kept."""
-    allowance = lab.runs.allowance(visitor.id)
-    picture = await uploaded_picture(file, allowance)
-    room.shown.require(room.run, visitor.id)
-    return await verdict(picture, room.run.moment, room.run.classes, allowance)
+    picture, run = await uploaded_picture(file, lab.pools), room.run
+    room.shown.require(run, visitor.id)
+    return await run.compute(lambda at: verdict(picture, run, at))
 
 
 @router.post("/offers", status_code=204)
@@ -84,23 +81,19 @@ async def offer_photo(
 ) -> None:
     """Offer a photo to the wall. The teacher alone sees it until approved, and then the class."""
     device = _device(room, visitor)
-    room.offer(device, await uploaded_picture(file, lab.runs.allowance(device)), label)
+    room.offer(device, await uploaded_picture(file, lab.pools), label)
 
 
 @router.post("/branches", status_code=201)
 async def branch_off(body: Branch, room: TheRoom, lab: TheLab, visitor: Asker) -> RunInfo:
     """A run of one's own that leaves the teacher's at `step`, already playing. Not if private."""
-    step = room.run.step if body.step is None else body.step
-    run = await lab.rooms.branch(room, visitor.id, step, body.alpha)
-    run.replan(steps=min(run.allowance.steps, max(run.plan.steps, step + STEPS_AFTER_BRANCH)))
-    run.play()
-    return run.info()
+    return (await lab.rooms.branch(room, visitor.id, body.step, body.alpha)).info()
 
 
 @router.post("/board", status_code=204)
 async def send_curve(body: Entry, room: TheRoom, lab: TheLab, visitor: Asker) -> None:
     """Put one's own run on the class board."""
-    record = (await lab.runs.get(body.run, _device(room, visitor))).history.record.copy()
+    record = (await lab.runs.get(body.run, _device(room, visitor))).record()
     if not record.reached:
         raise ConflictError("Take a few steps first: there is no curve yet.")
     J, test_J = record.costs[:, -1].tolist()

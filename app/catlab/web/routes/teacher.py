@@ -15,6 +15,7 @@ from catlab.live.classroom.poll import QuestionState
 from catlab.live.classroom.privacy import private_sources
 from catlab.live.classroom.room import Room
 from catlab.live.runs.protocol import BoardEntry
+from catlab.live.runs.snapshot import Snapshot
 from catlab.live.workers import HOST
 from catlab.store.datasets import DatasetEntry
 from catlab.store.names import clean_name
@@ -171,15 +172,15 @@ async def list_offers(room: TheRoom) -> list[PhotoInfo]:
 
 
 @router.get("/{code}/wall")
-async def list_wall(room: TheRoom, lab: TheLab) -> list[WallPhoto]:
+async def list_wall(room: TheRoom) -> list[WallPhoto]:
     """Approved photos of the run's two classes, from the highest ŷ to the lowest."""
-    photos, moment = room.fitting_wall(), room.run.moment
+    photos, run = room.fitting_wall(), room.run
 
-    def judge() -> list[WallPhoto]:
-        classifier = moment.predictor(room.run.classes)
-        return [{**_info(photo), "p": classifier.predict(photo.pixels).p} for photo in photos]
+    def judge(at: Snapshot) -> list[WallPhoto]:
+        predictor = at.predictor(run.classes)
+        return [{**_info(photo), "p": predictor.predict(photo.pixels).p} for photo in photos]
 
-    return sorted(await lab.runs.host.requests.run(judge), key=lambda photo: -photo["p"])
+    return sorted(await run.compute(judge), key=lambda photo: -photo["p"])
 
 
 @router.get("/{code}/photos/{photo_id}.png", **sends("image/png"))
@@ -215,7 +216,7 @@ async def save_wall(body: Title, room: TheRoom, lab: TheLab) -> DatasetEntry:
     def save() -> DatasetEntry:
         return store.add(store.free_name(clean_name(body.name)), wall.to_dataset())
 
-    entry = await lab.runs.host.requests.run(save)
+    entry = await lab.work(save)
     await lab.rooms.disclose(room, {entry.id})
     return entry
 
