@@ -22,7 +22,7 @@ from catlab import api
 from catlab.core.copies import Copies, count_copies
 from catlab.core.examples import Bytes
 from catlab.core.metrics import Score
-from catlab.core.recipe import DEFAULT_STEPS
+from catlab.core.recipe import DEFAULT_STEPS, OPTIONS
 from catlab.data.builtin.classic import copy_classic, download_classic
 from catlab.data.dataset import Dataset
 from catlab.data.pictures.reader import read_picture
@@ -175,19 +175,31 @@ def _accuracy(score: Score) -> str:
     )
 
 
+def sizes(text: str | tuple[int, ...]) -> tuple[int, ...]:
+    """Such as 20,7,5. Click names an option's type after this function."""
+    return tuple(map(int, text.split(","))) if isinstance(text, str) else text
+
+
+def _recipe_options(command: Callable[..., None]) -> Callable[..., None]:
+    types = {"flag": bool, "number": float, "whole": int, "sizes": sizes}
+    for each in reversed(OPTIONS):
+        command = click.option(
+            f"--{each.name.replace('_', '-')}",
+            type=click.Choice(each.choices) if each.choices else types[each.kind],
+            is_flag=each.kind == "flag",
+            default=each.default,
+            metavar=each.metavar,
+            help=each.help,
+        )(command)
+    return command
+
+
 @catlab.command()
 @click.argument("data")
 @click.option("--alpha", type=float, help="The learning rate. The default is safe for the data.")
 @click.option("--steps", type=int, default=DEFAULT_STEPS, show_default=True)
 @_positive
-@click.option("--l2", type=float, default=0.0, metavar="X", help="Add (X/2)·‖w‖² to the cost.")
-@click.option("--loss", type=click.Choice(["cross-entropy", "squared"]), default="cross-entropy")
-@click.option("--start", type=click.Choice(["zeros", "random"]), default="zeros")
-@click.option("--center", is_flag=True, help="Subtract the mean picture.")
-@click.option("--batch", type=int, help="Pictures a step. The default is all of them.")
-@click.option("--pictures", type=int, help="Train on only this many pictures.")
-@click.option("--shuffle-labels", is_flag=True, help="Deal the training labels out at random.")
-@click.option("--seed", type=int, default=0, help="For everything random.")
+@_recipe_options
 @click.option("--out", type=PATH, metavar="MODEL.npz", help="Save the model.")
 @click.option("--history", type=PATH, metavar="FILE.csv", help="Save J at every step.")
 @click.option("--weights", type=PATH, metavar="FILE.png", help="Save w as a picture.")

@@ -4,14 +4,14 @@ from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
-from babel.messages.pofile import read_po
-
 LANGUAGES = ("en", "ru")
 LOCALE = Path(__file__).parent / "locale"
 
 
 @cache
 def catalog(language: str) -> dict[str, str]:
+    from babel.messages.pofile import read_po  # the command line starts faster without it
+
     messages: dict[str, str] = {}
     for path in sorted((LOCALE / language).glob("*.po")):
         with path.open("rb") as file:

@@ -1,41 +1,150 @@
 """The choices that make a run something other than the curriculum's plain algorithm."""
 
-from dataclasses import dataclass
+from dataclasses import Field, dataclass, field, fields, replace
 from numbers import Integral, Real
-from typing import Literal, cast
+from types import UnionType
+from typing import Any, Literal, Union, cast, get_args, get_origin
 
 from catlab.errors import InputError
+from catlab.i18n import N_
 
 DEFAULT_STEPS = 2000
 MAX_STEPS = 100_000
 MAX_ALPHA = 1_000_000
-MAX_L2 = 1_000_000
 MAX_SEED = 2**32 - 1
 
 
+Kind = Literal["flag", "choice", "number", "whole", "sizes"]
+KINDS: dict[object, Kind] = {
+    bool: "flag",
+    Literal: "choice",
+    float: "number",
+    int: "whole",
+    tuple: "sizes",
+}
+
+
 @dataclass(frozen=True)
+class Option:
+    """A field of `Recipe`. The command line, HTTP, the address and the form are made from these."""
+
+    help: str  # for the command line and OpenAPI
+    label: str  # in the form
+    hint: str  # under the label
+    words: str = "{label}: {value}"  # in a run's description; empty to leave it out
+    blank: str = ""  # what an empty box means, if not the default's own text
+    metavar: str | None = None
+    low: float = 0
+    high: float = 1_000_000
+    # The rest is read from the field itself.
+    name: str = ""
+    default: Any = None
+    kind: Kind = "flag"
+    choices: tuple[str, ...] = ()
+
+    @property
+    def ticked(self) -> str | bool | None:
+        """A field with one value besides its default is a checkbox, and this is that value."""
+        others = [choice for choice in self.choices if choice != self.default]
+        return others[0] if len(others) == 1 else self.kind == "flag" or None
+
+    def check(self, value: Any) -> None:
+        if self.kind == "flag" or (value is None and self.default is None):
+            return
+        if self.kind == "choice":
+            _check_choice(self.name, value, self.choices)
+            return
+        for number in value if self.kind == "sizes" and isinstance(value, tuple) else [value]:
+            check_range(self.name, number, self.low, self.high, whole=self.kind != "number")
+
+
+def option(default: Any, **about: Any) -> Any:
+    return field(default=default, metadata={"option": Option(**about)})
+
+
+@dataclass(frozen=True, kw_only=True)
 class Recipe:
-    loss: Literal["cross-entropy", "squared"] = "cross-entropy"
-    start: Literal["zeros", "random"] = "zeros"
-    center: bool = False  # subtract the mean picture
-    l2: float = 0.0  # adds (l2 / 2)·‖w‖² to J
-    batch: int | None = None  # pictures a step; None is all of them
-    pictures: int | None = None  # training pictures to use; None is all of them
-    shuffle_labels: bool = False
-    seed: int = 0
+    loss: Literal["cross-entropy", "squared"] = option(
+        "cross-entropy",
+        help="How a mistake is measured.",
+        label=N_("Squared error"),
+        hint=N_(
+            "J starts at 0.125, and confident mistakes barely move: their slope is almost flat."
+        ),
+    )
+    start: Literal["zeros", "random"] = option(
+        "zeros",
+        help="The weights at step 0.",
+        label=N_("Random start"),
+        hint=N_("w starts as noise, and most of the noise stays: no picture pulls against it."),
+    )
+    center: bool = option(
+        False,
+        help="Subtract the mean picture.",
+        label=N_("Subtract the mean picture"),
+        hint=N_("The 2/L mark jumps to the right, so a much larger α is safe."),
+    )
+    shuffle_labels: bool = option(
+        False,
+        help="Deal the training labels out at random.",
+        label=N_("Shuffled labels"),
+        hint=N_("There is nothing to learn, and it memorises the training pictures all the same."),
+    )
+    l2: float = option(
+        0.0,
+        help="Add (X/2)·‖w‖² to the cost.",
+        metavar="X",
+        label=N_("L2 penalty"),
+        hint=N_("Try 0.5: large weights cost extra, so w stops growing and J levels off."),
+        words="L2 = {value}",
+    )
+    batch: int | None = option(
+        None,
+        low=1,
+        help="Pictures a step. The default is all of them.",
+        label=N_("Pictures a step"),
+        hint=N_("Try 10, or 1: dw flickers and the curve turns ragged."),
+        blank=N_("all"),
+    )
+    pictures: int | None = option(
+        None,
+        low=2,
+        help="Train on only this many pictures.",
+        label=N_("Training pictures"),
+        hint=N_("Try 20: the gap between training and test opens."),
+        blank=N_("all"),
+    )
+    seed: int = option(
+        0,
+        high=MAX_SEED,
+        help="For everything random.",
+        label=N_("Random seed"),
+        hint=N_("The same seed makes the same random choices."),
+        words="",
+    )
 
     # An answer always holds every field.
     __pydantic_config__ = {"json_schema_serialization_defaults_required": True}  # noqa: RUF012
 
     def __post_init__(self) -> None:
-        _check_choice("loss", self.loss, ("cross-entropy", "squared"))
-        _check_choice("start", self.start, ("zeros", "random"))
-        check_range("l2", self.l2, 0, MAX_L2, whole=False)
-        check_range("seed", self.seed, 0, MAX_SEED)
-        if self.batch is not None:
-            check_range("batch", self.batch, 1, 1_000_000)
-        if self.pictures is not None:
-            check_range("pictures", self.pictures, 2, 1_000_000)
+        for each in OPTIONS:
+            value = getattr(self, each.name)
+            if each.kind == "sizes" and isinstance(value, list | Integral):  # JSON has no tuples
+                value = tuple(value) if isinstance(value, list) else (value,)
+                object.__setattr__(self, each.name, value)
+            each.check(value)
+
+
+def _declared(each: Field[Any]) -> Option:
+    optional = get_origin(each.type) in (Union, UnionType)
+    held = get_args(each.type)[0] if optional else each.type
+    kind = KINDS[get_origin(held) or held]
+    choices = get_args(held) if kind == "choice" else ()
+    about: Option = each.metadata["option"]
+    return replace(about, name=each.name, default=each.default, kind=kind, choices=choices)
+
+
+OPTIONS = tuple(map(_declared, fields(Recipe)))
 
 
 def check_range(name: str, value: object, low: float, high: float, whole: bool = True) -> None:

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     RecipeBody = Body
 else:
     _fields: dict[str, Any] = {
-        each.name: (each.type, Field(each.default)) for each in fields(Recipe)
+        each.name: (each.type, Field(each.default, description=each.metadata["option"].help))
+        for each in fields(Recipe)
     }
     RecipeBody = create_model("RecipeBody", __base__=Body, **_fields)

@@ -1,15 +1,37 @@
 """Jinja2 pages in the reader's language."""
 
-from functools import cache
+from functools import cache, partial
 
+from babel.numbers import format_decimal
 from fastapi import Request
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from catlab.core.recipe import DEFAULT_STEPS, OPTIONS
+from catlab.data.importing import limits
+from catlab.data.pictures import reader
 from catlab.i18n import LANGUAGES, translator
+from catlab.live import large_photos
 from catlab.web.access import COOKIE_SECONDS
 from catlab.web.assets import PLOTLY_URL, STATIC_URL
 from catlab.web.language import LANGUAGE_COOKIE, language_of, worded
+
+
+def _facts() -> dict[str, object]:
+    """For templates, and for scripts through lib/facts.js."""
+    shared = ("name", "kind", "default", "ticked", "label", "words")
+    return {
+        "options": [{key: getattr(each, key) for key in shared} for each in OPTIONS],
+        "steps": DEFAULT_STEPS,
+        "limits": {
+            "pictures": limits.MAX_PICTURES,
+            "files": limits.MAX_FILES,
+            "total_bytes": limits.MAX_TOTAL_BYTES,
+            "photo_bytes": reader.MAX_BYTES,
+            "photo_pixels": reader.MAX_PIXELS,
+            "guest_photo_bytes": large_photos.MAX_BYTES,
+        },
+    }
 
 
 @cache
@@ -22,7 +44,13 @@ def templates(language: str) -> Environment:
         lstrip_blocks=True,
     )
     environment.globals.update(
-        _=translator(language), lang=language, static=STATIC_URL, plotly=PLOTLY_URL
+        _=translator(language),
+        lang=language,
+        static=STATIC_URL,
+        plotly=PLOTLY_URL,
+        options=OPTIONS,
+        facts=_facts(),
+        decimal=partial(format_decimal, locale=language),
     )
     return environment
 

@@ -1,11 +1,10 @@
 import { act, find, isHost, onFiles } from "./dom.js";
+import { facts } from "./facts.js";
 import { t } from "./i18n.js";
 import { Refusal } from "./notice.js";
 
 const SENT_SIDE = 256;
 const LIGHT_BYTES = 60_000;
-const HOST_BYTES = 50_000_000;
-const GUEST_BYTES = 25_000_000;
 
 /**
  * The centred square, upright and on white, at 256 pixels: about 25 kB in place of 3 MB.
@@ -43,7 +42,7 @@ async function shrink(file) {
  */
 export async function pictureForm(file, whole = isHost) {
   const sent = whole ? file : await shrink(file);
-  const limit = isHost ? HOST_BYTES : GUEST_BYTES;
+  const limit = isHost ? facts.limits.photo_bytes : facts.limits.guest_photo_bytes;
   if (sent.size > limit) {
     throw new Refusal(t("The file is larger than {limit} MB.", { limit: limit / 1e6 }));
   }

@@ -1,3 +1,4 @@
+import { facts } from "./facts.js";
 import { parseNumber, percent, significant } from "./format.js";
 import { t } from "./i18n.js";
 import { Refusal } from "./notice.js";
@@ -58,22 +59,18 @@ export function alphasInWords(alphas) {
 
 /**
  * How a run differs from the plain algorithm; empty if it does not.
- * @param {{loss: string, start: string, center: boolean, shuffle_labels: boolean, l2: number,
- *   batch: number | null, pictures: number | null}} recipe
+ * @param {import("../state/types.js").Recipe} recipe
  * @param {boolean} loaded
  */
 export function recipeInWords(recipe, loaded) {
-  const parts = [
-    loaded && t("From a loaded model"),
-    recipe.loss === "squared" && t("Squared error"),
-    recipe.start === "random" && t("Random start"),
-    recipe.center && t("Subtract the mean picture"),
-    recipe.shuffle_labels && t("Shuffled labels"),
-    recipe.l2 && `L2 = ${significant(recipe.l2)}`,
-    recipe.batch && `${t("Pictures a step")}: ${recipe.batch}`,
-    recipe.pictures && `${t("Training pictures")}: ${recipe.pictures}`,
-  ];
-  return parts.filter(Boolean).join(" · ");
+  const parts = facts.options.map(({ name, kind, default: plain, ticked, label, words }) => {
+    const given = recipe[name];
+    if (String(given) === String(plain)) return "";
+    if (ticked) return t(label);
+    const value = kind === "number" ? significant(Number(given)) : String(given);
+    return t(words, { label: t(label), value });
+  });
+  return [loaded && t("From a loaded model"), ...parts].filter(Boolean).join(" · ");
 }
 
 /**

@@ -1,9 +1,8 @@
-import { t } from "../lib/i18n.js";
+import { facts } from "../lib/facts.js";
+import { language, t } from "../lib/i18n.js";
 import { Refusal } from "../lib/notice.js";
 import { api } from "./api.js";
 
-const MAX_FILES = 150_000;
-const MAX_BYTES = 4e9;
 const BATCH_FILES = 200;
 const BATCH_BYTES = 16e6;
 
@@ -16,8 +15,14 @@ const BATCH_BYTES = 16e6;
  */
 export async function uploadFiles(path, files, onProgress, signal) {
   const total = files.reduce((sum, { file }) => sum + file.size, 0);
-  if (files.length > MAX_FILES || total > MAX_BYTES) {
-    throw new Refusal(t("This is too much: the limits are 30,000 pictures and 4 GB."));
+  const { limits } = facts;
+  if (files.length > limits.files || total > limits.total_bytes) {
+    throw new Refusal(
+      t("This is too much: the limits are {pictures} pictures and {total} GB.", {
+        pictures: limits.pictures.toLocaleString(language),
+        total: (limits.total_bytes / 1e9).toLocaleString(language),
+      }),
+    );
   }
   let [next, sent] = [0, 0];
   while (next < files.length) {

@@ -53,7 +53,6 @@ const showDatasets = shelf(find("[data-list=datasets]"));
 const list = keepCurrent(
   () => api("GET", "/datasets"),
   (/** @type {Dataset[]} */ datasets) => {
-    importer.taken = new Set(["classic", ...datasets.map(({ name }) => name)]);
     showDatasets(datasets.map(item));
     offerClassic(datasets, () => list());
   },

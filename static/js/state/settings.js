@@ -1,5 +1,6 @@
 // One table maps a run's settings to the address and back.
 
+import { facts } from "../lib/facts.js";
 import { parseNumber } from "../lib/format.js";
 
 /** @typedef {import("./types.js").NewRun} Settings */
@@ -8,6 +9,14 @@ import { parseNumber } from "../lib/format.js";
 // Text that makes no sense goes to the server as it is, and comes back as a clear refusal.
 /** @param {string} text */
 const number = (text) => parseNumber(text) ?? text;
+
+export const READERS = {
+  flag: String,
+  choice: String,
+  number,
+  whole: number,
+  sizes: (/** @type {string} */ text) => text.split(",").map(number),
+};
 
 /** @type {Record<string, Setting>} */
 const SETTINGS = {
@@ -18,15 +27,10 @@ const SETTINGS = {
     read: (text) => text.split("_").map((change) => change.split("~").map(number)),
     write: (changes) => changes.map((/** @type {number[]} */ pair) => pair.join("~")).join("_"),
   },
-  steps: { plain: 2000, read: number },
-  loss: { plain: "cross-entropy", read: String },
-  start: { plain: "zeros", read: String },
-  center: { plain: false, read: String },
-  shuffle_labels: { plain: false, read: String },
-  l2: { plain: 0, read: number },
-  batch: { plain: null, read: number },
-  pictures: { plain: null, read: number },
-  seed: { plain: 0, read: number },
+  steps: { plain: facts.steps, read: number },
+  ...Object.fromEntries(
+    facts.options.map((each) => [each.name, { plain: each.default, read: READERS[each.kind] }]),
+  ),
 };
 
 /**

@@ -42,6 +42,7 @@ class SkippedFile(TypedDict):
 
 
 class Preview(TypedDict):
+    name: str  # the one asked for, numbered if it is taken
     classes: list[str]
     positive: str
     class_names: list[tuple[str, str]]  # of y = 0 and y = 1, were each class the positive one
@@ -94,9 +95,10 @@ def watch_import(import_id: str, request: Request, lab: TheLab) -> JobReport:
 
 
 @router.get("/{import_id}/preview")
-def preview_import(import_id: str, request: Request, lab: TheLab) -> Preview:
+def preview_import(import_id: str, request: Request, lab: TheLab, name: str = "") -> Preview:
     found = lab.imports.get(import_id).collection
     return {
+        "name": lab.home.datasets.free_name(name),
         "classes": list(found.classes),
         "positive": found.default_positive(),
         "class_names": [found.class_names(name) for name in found.classes],

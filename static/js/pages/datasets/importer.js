@@ -24,8 +24,6 @@ function drop(path) {
 
 /** One import at a time, from its upload to its preview. */
 export class Importer {
-  /** @type {Set<string>} names that a new dataset cannot have */
-  taken = new Set();
   onSaved = () => {};
   #preview = new Preview(find("#preview", document, HTMLFormElement));
   #abort = new AbortController();
@@ -94,23 +92,16 @@ export class Importer {
       this.#path = path;
       await fill(path, signal);
       await awaitJob(path, this.#reporter(t("Reading the pictures…")), signal);
-      const found = await api("GET", `${path}/preview`, undefined, signal);
+      const query = new URLSearchParams({ name });
+      const found = await api("GET", `${path}/preview?${query}`, undefined, signal);
       const named = heaps ? namedHeaps(found, heaps) : found;
-      this.#preview.open(named, this.#free(name), `/api${path}/pictures`);
+      this.#preview.open(named, found.name, `/api${path}/pictures`);
       this.#stage("preview", "");
       this.#preview.name.focus();
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       if (!signal.aborted) this.#close(heaps ? withHeapNames(error.message, heaps) : error.message);
     }
-  }
-
-  /** @param {string} wanted */
-  #free(wanted) {
-    const stem = wanted.slice(0, 70);
-    let [name, number] = [stem, 1];
-    while (this.taken.has(name)) name = `${stem} ${++number}`;
-    return name;
   }
 
   /**

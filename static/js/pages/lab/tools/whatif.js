@@ -1,12 +1,11 @@
 import { act, find, findAll, onSubmit } from "../../../lib/dom.js";
+import { facts } from "../../../lib/facts.js";
 import { typed } from "../../../lib/format.js";
+import { t } from "../../../lib/i18n.js";
 import { numberIn } from "../../../lib/wording.js";
 import { presentName } from "../../../net/datasets.js";
+import { READERS } from "../../../state/settings.js";
 import { startExperiment } from "../address.js";
-
-/** Each checkbox, and the setting that it stands for when ticked. */
-const SWITCHES = { loss: "squared", start: "random", center: true, shuffle_labels: true };
-const NUMBERS = /** @type {const} */ (["l2", "batch", "pictures", "seed"]);
 
 /**
  * @param {import("../tools.js").Bench} bench
@@ -15,7 +14,7 @@ const NUMBERS = /** @type {const} */ (["l2", "batch", "pictures", "seed"]);
 export function mount({ root, session }) {
   const form = find("form", root, HTMLFormElement);
   /** @param {string} name */
-  const field = (name) => find(`[name=${name}]`, form, HTMLInputElement);
+  const field = (name) => /** @type {HTMLInputElement} */ (find(`[name=${name}]`, form));
   const data = async () => ({
     dataset: await presentName(session.run?.dataset),
     steps: session.run?.steps,
@@ -30,14 +29,16 @@ export function mount({ root, session }) {
   }
 
   onSubmit(form, async () => {
-    const ticked = Object.entries(SWITCHES).filter(([name]) => field(name).checked);
-    const numbers = NUMBERS.filter((name) => field(name).value.trim()).map((name) => [
-      name,
-      numberIn(field(name).value, field(name).labels?.[0].textContent ?? name, name !== "l2"),
-    ]);
-    await watch(
-      session.start({ ...(await data()), ...Object.fromEntries([...ticked, ...numbers]) }),
-    );
+    const given = facts.options.flatMap(({ name, kind, ticked, label }) => {
+      const { checked, value } = field(name);
+      if (ticked) return checked ? [/** @type {unknown[]} */ ([name, ticked])] : [];
+      if (!value.trim()) return [];
+      const isNumber = kind === "number" || kind === "whole";
+      return [
+        [name, isNumber ? numberIn(value, t(label), kind === "whole") : READERS[kind](value)],
+      ];
+    });
+    await watch(session.start({ ...(await data()), ...Object.fromEntries(given) }));
   });
   act(form, {
     async plain() {
@@ -59,10 +60,12 @@ export function mount({ root, session }) {
     // A reset or a branch keeps the recipe, and must not undo what is being typed.
     if (!session.run || filled === JSON.stringify(session.run.recipe)) return;
     filled = JSON.stringify(session.run.recipe);
-    /** @type {Record<string, unknown>} */
-    const recipe = { ...session.run.recipe };
-    for (const [name, on] of Object.entries(SWITCHES)) field(name).checked = recipe[name] === on;
-    for (const name of NUMBERS) field(name).value = recipe[name] ? typed(Number(recipe[name])) : "";
+    for (const { name, ticked } of facts.options) {
+      const value = session.run.recipe[name];
+      if (ticked) field(name).checked = value === ticked;
+      else
+        field(name).value = value && typeof value === "number" ? typed(value) : String(value || "");
+    }
   }
   session.on("run", fill);
   fill();
