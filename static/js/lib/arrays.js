@@ -37,14 +37,3 @@ export function reachOf(values) {
 export function sigmoid(z) {
   return 1 / (1 + Math.exp(-z));
 }
-
-/**
- * x·w for each pixel, its three channels summed, and the sum over the whole picture.
- * @param {Uint8Array} pixels
- * @param {Float32Array} w
- */
-export function weigh(pixels, w) {
-  const map = new Float64Array(pixels.length / 3);
-  for (let i = 0; i < pixels.length; i++) map[Math.floor(i / 3)] += (pixels[i] / 255) * w[i];
-  return { map, sum: map.reduce((total, value) => total + value) };
-}

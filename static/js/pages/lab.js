@@ -1,4 +1,4 @@
-import { floatsOf, weigh } from "../lib/arrays.js";
+import { floatsOf } from "../lib/arrays.js";
 import { find, isHost, setText } from "../lib/dom.js";
 import { t } from "../lib/i18n.js";
 import { notify } from "../lib/notice.js";
@@ -26,7 +26,7 @@ const session = new Session();
 const focus = new Focus();
 const screen = new Screen();
 const openTool = mountTools(session, focus, screen);
-const drawYours = yourPicture(session, focus);
+const yours = yourPicture(session, focus, () => paint());
 
 const controls = new Controls(find("#controls"), {
   buttons: {
@@ -81,11 +81,11 @@ const paint = onNextPaint(() => {
     weights.draw(w, focus.pixel);
     gradient.draw(floatsOf(frame.dw), focus.pixel);
     cost.draw(frame);
-    sigmoid.draw(run, frame, focus.picture && weigh(focus.picture, w).sum + frame.b);
+    sigmoid.draw(run, frame, yours.z(run));
   }
   controls.update(run, frame);
   showReadouts(find("#panels"), run, frame);
-  drawYours(run, frame);
+  yours.draw(run, frame);
   performance.clearMeasures("frame");
   performance.measure("frame", { start: started }); // for the browser's profiler and benchmarks
 });

@@ -1,4 +1,4 @@
-import { floatsOf, sigmoid, weigh } from "../lib/arrays.js";
+import { floatsOf } from "../lib/arrays.js";
 import { el, find, show } from "../lib/dom.js";
 import { fixed, term } from "../lib/format.js";
 import { classNames, t } from "../lib/i18n.js";
@@ -59,17 +59,16 @@ export class PicturePanel {
    * @param {Run} run
    * @param {Frame} frame
    * @param {Uint8Array} pixels
+   * @param {import("../net/verdict.js").Votes} votes
    */
-  draw(run, frame, pixels) {
+  draw(run, frame, pixels, votes) {
     const w = floatsOf(frame.w);
-    const { map, sum } = weigh(pixels, w);
-    const z = sum + frame.b;
-    const p = sigmoid(z);
+    const { z, p, step } = votes;
     drawPicture(tile(this.panel, "x"), pixels);
     drawSigned(tile(this.panel, "w"), w);
-    drawMap(tile(this.panel, "map"), map);
+    drawMap(tile(this.panel, "map"), floatsOf(votes.map));
     show(this.panel, {
-      sum: `${fixed(sum)} + ${term(fixed(frame.b))}`,
+      sum: `${fixed(votes.votes_for + votes.votes_against)} + ${term(fixed(votes.bias))}`,
       z: fixed(z),
       p: fixed(p),
       verdict: verdictInWords(p, classNames(run.classes)),
@@ -86,12 +85,12 @@ export class PicturePanel {
     }));
     const steps = this.trail ? [...floatsOf(this.trail.steps)] : [];
     const values = this.trail ? [...floatsOf(this.trail.values)] : [];
-    const ahead = frame.step > (steps.at(-1) ?? 0); // the trail is fetched less often than frames
+    const ahead = step > (steps.at(-1) ?? 0); // the trail is fetched less often than frames
     this.history.show((look) => ({
       x: [0, Math.max(1, frame.reached)],
       y: [0, 0.5, 1],
-      lines: [{ x: ahead ? [...steps, frame.step] : steps, y: [...values, p], color: look.muted }],
-      dots: [{ x: frame.step, y: p, color: look.ink, size: 5 }],
+      lines: [{ x: ahead ? [...steps, step] : steps, y: [...values, p], color: look.muted }],
+      dots: [{ x: step, y: p, color: look.ink, size: 5 }],
     }));
   }
 }

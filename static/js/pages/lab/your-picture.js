@@ -7,6 +7,7 @@ import { loadPixels } from "../../lib/pixels.js";
 import { onPicture, pictureForm } from "../../lib/shrink.js";
 import { latestOnly } from "../../lib/timing.js";
 import { api, ignoreRefusal } from "../../net/api.js";
+import { verdictOn } from "../../net/verdict.js";
 import { PicturePanel } from "../../views/picture.js";
 
 /** @import {Frame, Run} from "../../state/types.js" */
@@ -29,9 +30,9 @@ function samplesOf(run) {
  * Every way of giving the lab a picture.
  * @param {import("../../net/session.js").Session} session
  * @param {import("../../state/focus.js").Focus} focus
- * @returns {(run: Run, frame: Frame) => void} draws the panel
+ * @param {() => void} repaint
  */
-export function yourPicture(session, focus) {
+export function yourPicture(session, focus, repaint) {
   const root = find("#picture");
   const panel = new PicturePanel(root);
 
@@ -79,10 +80,30 @@ export function yourPicture(session, focus) {
     );
     if (run !== traced.run || pixels !== traced.pixels) return;
     panel.trail = trail ?? null;
-    if (session.shown?.run.id === run) panel.draw(session.shown.run, session.shown.frame, pixels);
+    repaint();
   }, 1000);
 
-  return (run, frame) => {
+  /** @type {{run: string, pixels: Uint8Array, votes: import("../../net/verdict.js").Votes} | null} */
+  let judged = null;
+  /** @param {Run} run */
+  const votesIn = (run) =>
+    judged?.run === run.id && judged.pixels === focus.picture ? judged.votes : null;
+  const fetchVotes = latestOnly(async () => {
+    const [shown, pixels] = [session.shown, focus.picture];
+    if (!shown || !pixels || votesIn(shown.run)?.step === shown.frame.step) return;
+    const votes = await verdictOn(shown, pixels).catch(ignoreRefusal);
+    if (!votes) return;
+    judged = { run: shown.run.id, pixels, votes };
+    // Repainting the charts between frames would double the cost of playing.
+    if (session.shown?.frame.status === "playing") draw(session.shown.run, session.shown.frame);
+    else repaint();
+  }, 40);
+
+  /**
+   * @param {Run} run
+   * @param {Frame} frame
+   */
+  function draw(run, frame) {
     const pixels = focus.picture;
     if (!pixels) return;
     if (run.id !== traced.run || pixels !== traced.pixels) panel.trail = null;
@@ -90,6 +111,10 @@ export function yourPicture(session, focus) {
       traced = { run: run.id, reached: frame.reached, pixels };
       fetchTrail();
     }
-    panel.draw(run, frame, pixels);
-  };
+    const votes = votesIn(run);
+    if (votes?.step !== frame.step) fetchVotes();
+    if (votes) panel.draw(run, frame, pixels, votes);
+  }
+
+  return { draw, z: (/** @type {Run} */ run) => votesIn(run)?.z ?? null };
 }
