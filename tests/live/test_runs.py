@@ -10,10 +10,12 @@ from catlab.core.recipe import Recipe
 from catlab.data.dataset import Dataset
 from catlab.errors import BusyError, ConflictError, NotFoundError
 from catlab.live.runs import registry as limits
+from catlab.live.runs.protocol import encoded
 from catlab.live.runs.registry import Runs
 from catlab.live.runs.run import steps_per_second
 from catlab.live.workers import HOST, Workers, asker
 from catlab.store.home import Home
+from catlab.web.routes.insights import Picture, count_votes
 from tests.support import random_examples
 
 
@@ -161,6 +163,22 @@ def test_states_are_kept_with_their_model_and_no_other_reads_them(runs, run_asyn
         runs.home.runs.save(replace(plan, id="other", model="forest"), record, 1, None)
         with pytest.raises(ConflictError, match="forest"):
             await runs.get("other", HOST)
+        await runs.close()
+
+    run_async(scenario())
+
+
+def test_a_verdict_is_the_dot_product_and_its_votes_add_up(runs, run_async):
+    async def scenario():
+        run = await create(runs, HOST)
+        await run.step_forward()
+        view, picture = run.snapshot.view, run.learner.picture(0)
+        await run.step_forward()
+        votes = await count_votes(Picture(pixels=encoded(picture.tobytes())), run, 1)
+        terms = (picture.ravel() / 255 * view.w).reshape(-1, 3).sum(axis=1)
+        found = [votes[name] for name in ("step", "z", "votes_for", "votes_against", "bias")]
+        sides = terms.clip(min=0).sum(), terms.clip(max=0).sum()
+        assert found == pytest.approx([1, terms.sum() + view.b, *sides, view.b], abs=1e-10)
         await runs.close()
 
     run_async(scenario())

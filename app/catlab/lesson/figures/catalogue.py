@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from catlab.lesson.album import Album
+from catlab.lesson.demo import Demo
 from catlab.lesson.figures import backward, forward, landscapes, pictures, training
 from catlab.lesson.figures.inputs import Inputs
 from catlab.lesson.sheet import Sheet
@@ -17,9 +17,9 @@ class Figure:
     real: bool = False  # it works on the pictures on show
     slow: bool = False  # its chapter's text must not wait for it
 
-    def sheet(self, given: Inputs, language: str, album: Album | None = None) -> Sheet:
+    def sheet(self, given: Inputs, language: str, demo: Demo | None = None) -> Sheet:
         sheet = Sheet(language)
-        self.write(sheet, given, *([album] if self.real else []))
+        self.write(sheet, given, *([demo] if self.real else []))
         return sheet
 
     def fields(self) -> dict[str, dict[str, Any]]:

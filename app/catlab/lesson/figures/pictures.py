@@ -12,7 +12,7 @@ from catlab.core.examples import N_X, SIDE
 from catlab.core.recipe import DEFAULT_STEPS
 from catlab.i18n import N_
 from catlab.lesson import worked
-from catlab.lesson.album import COURSE_ALPHA, Album
+from catlab.lesson.demo import COURSE_ALPHA, Demo
 from catlab.lesson.figures.inputs import THREE, Inputs, Label
 from catlab.lesson.numbers import listed, result
 from catlab.lesson.sheet import Sheet
@@ -30,15 +30,15 @@ class Sorting(Inputs):
     guesses: Annotated[list[Label | None], Field(max_length=HAND)] = Field([])
 
 
-def sorting(sheet: Sheet, given: Sorting, album: Album) -> None:
-    test, rng = album.learner.test, Random(given.deal)
-    z = album.view(album.history(COURSE_ALPHA, DEFAULT_STEPS), DEFAULT_STEPS).test_z
-    seen = seen_rows(album.learner.train, test)  # the chapter promises six that are new to it
+def sorting(sheet: Sheet, given: Sorting, demo: Demo) -> None:
+    test, rng = demo.learner.test, Random(given.deal)
+    z = demo.view(demo.history(COURSE_ALPHA, DEFAULT_STEPS), DEFAULT_STEPS).test_z
+    seen = seen_rows(demo.learner.train, test)  # the chapter promises six that are new to it
     classes = (sorted({*np.flatnonzero(test.labels == y).tolist()} - seen) for y in (0, 1))
     rows = rng.sample([row for each in classes for row in rng.sample(each, HAND // 2)], HAND)
     labels, answers = test.labels[rows].tolist(), model.verdict(z[rows]).tolist()
     sheet.stage["pictures"] = [
-        {"number": album.learner.m + row, "y": y, "p": worked.sigma(z[row]), "answer": int(answer)}
+        {"number": demo.learner.m + row, "y": y, "p": worked.sigma(z[row]), "answer": int(answer)}
         for row, y, answer in zip(rows, labels, answers, strict=True)
     ]
     sorted_ = [i for i, guess in enumerate(given.guesses) if guess is not None]
@@ -59,11 +59,11 @@ class Pixel(Inputs):
     rgb: Annotated[list[Byte], THREE] | None = Field(None, description="From one's own picture.")
 
 
-def pixel(sheet: Sheet, given: Pixel, album: Album) -> None:
-    cats = np.flatnonzero(album.learner.train.labels)
+def pixel(sheet: Sheet, given: Pixel, demo: Demo) -> None:
+    cats = np.flatnonzero(demo.learner.train.labels)
     sheet.stage["picture"] = number = int(cats[given.sample % len(cats)])
     first = worked.feature_index(given.row, given.column, 0)
-    rgb = np.array(given.rgb or album.learner.picture(number)[first : first + 3], np.uint8)
+    rgb = np.array(given.rgb or demo.learner.picture(number)[first : first + 3], np.uint8)
     sheet.line("size", "", rf"n_x = {SIDE} \cdot {SIDE} \cdot 3 = {N_X}")
     for channel, value in enumerate(model.features(rgb[None]).flat):
         place = worked.index_tex(given.row, given.column, channel)
@@ -77,20 +77,20 @@ class Example(Inputs):
     i: Number = 2
 
 
-def _window(sheet: Sheet, album: Album, i: int, *, wrong: bool = False) -> None:
+def _window(sheet: Sheet, demo: Demo, i: int, *, wrong: bool = False) -> None:
     first = (i - 1) // WINDOW * WINDOW
-    column = album.scrambled if wrong else album.learner.picture
-    sheet.stage |= {"chosen": i, "wrong": wrong, "m": album.learner.m, "n_x": N_X}
+    column = demo.scrambled if wrong else demo.learner.picture
+    sheet.stage |= {"chosen": i, "wrong": wrong, "m": demo.learner.m, "n_x": N_X}
     sheet.stage["columns"] = [
-        {"i": n + 1, "y": int(album.learner.Y[n]), "bytes": column(n)[:WINDOW].tolist()}
+        {"i": n + 1, "y": int(demo.learner.Y[n]), "bytes": column(n)[:WINDOW].tolist()}
         for n in range(first, first + WINDOW)
     ]
 
 
-def examples(sheet: Sheet, given: Example, album: Album) -> None:
-    i, learner = given.i, album.learner
-    _window(sheet, album, i)
-    x = model.features(album.learner.picture(i - 1)[None])
+def examples(sheet: Sheet, given: Example, demo: Demo) -> None:
+    i, learner = given.i, demo.learner
+    _window(sheet, demo, i)
+    x = model.features(demo.learner.picture(i - 1)[None])
     tex = rf"x^{{({i})}} = [{listed(x[:3, 0])} \sep \ldots]"
     sheet.line("x", N_("The features of example {i}"), tex, i=i)
     sheet.line("y", N_("Its label"), f"y^{{({i})}} = {int(learner.Y[i - 1])}")
@@ -102,9 +102,9 @@ class Reshape(Inputs):
     wrong: Label = 0
 
 
-def columns(sheet: Sheet, given: Reshape, album: Album) -> None:
-    _window(sheet, album, given.i, wrong=bool(given.wrong))
-    column = (album.scrambled if given.wrong else album.learner.picture)(given.i - 1)
+def columns(sheet: Sheet, given: Reshape, demo: Demo) -> None:
+    _window(sheet, demo, given.i, wrong=bool(given.wrong))
+    column = (demo.scrambled if given.wrong else demo.learner.picture)(given.i - 1)
     label = N_("Column {i} begins, before dividing by 255")
     sheet.line("bytes", label, rf"{listed(column[:WINDOW].tolist())} \sep \ldots", i=given.i)
     if given.wrong:

@@ -14,8 +14,8 @@ from catlab.core.recipe import DEFAULT_STEPS
 from catlab.data.pictures.render import signed_picture, small_jpeg
 from catlab.i18n import N_
 from catlab.lesson import worked
-from catlab.lesson.album import COURSE_ALPHA, Album
 from catlab.lesson.charts import Kind, Mark, Tone, axis, mark
+from catlab.lesson.demo import COURSE_ALPHA, Demo
 from catlab.lesson.figures.inputs import Inputs
 from catlab.lesson.numbers import listed, num, result
 from catlab.lesson.sheet import Sheet, cells
@@ -45,10 +45,10 @@ def _signed(values: Array) -> str:
     return "data:image/jpeg;base64," + base64.b64encode(packed).decode()
 
 
-def rates(sheet: Sheet, given: RealRate, album: Album) -> None:
-    J = album.history(given.alpha, EARLY_STEPS).record.costs[0]
+def rates(sheet: Sheet, given: RealRate, demo: Demo) -> None:
+    J = demo.history(given.alpha, EARLY_STEPS).record.costs[0]
     label = N_("On these pictures every step is sure to lower $J$ if")
-    sheet.line("safe", label, rf"\alpha < {num(album.learner.safe_alpha, 4)}")
+    sheet.line("safe", label, rf"\alpha < {num(demo.learner.safe_alpha, 4)}")
     said = N_("Steps that raised $J$: **{count}** of {all}.")
     sheet.say("rises", said, count=(np.diff(J) > 1e-12).sum(), all=EARLY_STEPS)
     head = [N_("At the start"), N_("At its peak"), N_("At the end")]
@@ -61,12 +61,12 @@ class Turn(RealRate):
 
 
 @np.errstate(over="ignore")
-def loop(sheet: Sheet, given: Turn, album: Album) -> None:
-    history, learner = album.history(given.alpha, EARLY_STEPS), album.learner
-    view = album.view(history, given.step)
+def loop(sheet: Sheet, given: Turn, demo: Demo) -> None:
+    history, learner = demo.history(given.alpha, EARLY_STEPS), demo.learner
+    view = demo.view(history, given.step)
     table, m = learner.outcomes(view, test=False), learner.m
     w, b = model.update(view.w, view.b, view.dw, view.db, given.alpha)
-    x = model.features(album.learner.picture(0)[None])[:, 0]
+    x = model.features(demo.learner.picture(0)[None])[:, 0]
 
     def begins(name: str, values: Array) -> str:
         return rf"{name} = [{listed(values[:3])} \sep \ldots]"
@@ -94,9 +94,9 @@ class Exam(RealRate):
     steps: Annotated[int, Field(ge=0, le=DEFAULT_STEPS)] = DEFAULT_STEPS
 
 
-def report(sheet: Sheet, given: Exam, album: Album) -> None:
-    history, learner = album.history(given.alpha, DEFAULT_STEPS), album.learner
-    view, costs = album.view(history, given.steps), history.record.costs[:, : given.steps + 1]
+def report(sheet: Sheet, given: Exam, demo: Demo) -> None:
+    history, learner = demo.history(given.alpha, DEFAULT_STEPS), demo.learner
+    view, costs = demo.view(history, given.steps), history.record.costs[:, : given.steps + 1]
     scores = [
         metrics.score(view.z, learner.train.labels),
         metrics.score(view.test_z, learner.test.labels),
@@ -124,9 +124,9 @@ def report(sheet: Sheet, given: Exam, album: Album) -> None:
     _cost_chart(sheet, costs, *marks)
 
 
-def mistakes(sheet: Sheet, given: Exam, album: Album) -> None:
-    view = album.view(album.history(given.alpha, DEFAULT_STEPS), given.steps)
-    table = album.learner.outcomes(view, test=True)
+def mistakes(sheet: Sheet, given: Exam, demo: Demo) -> None:
+    view = demo.view(demo.history(given.alpha, DEFAULT_STEPS), given.steps)
+    table = demo.learner.outcomes(view, test=True)
     wrong = np.flatnonzero(model.verdict(table.z) != table.y)
     worst = wrong[np.argsort(-table.L[wrong], kind="stable")][:MISTAKES].tolist()
     said = N_("Mistakes on the test set: **{count}** of {all}.")
@@ -134,7 +134,7 @@ def mistakes(sheet: Sheet, given: Exam, album: Album) -> None:
     sheet.stage["w"] = _signed(view.w)
     sheet.stage["pictures"] = [
         {
-            "number": album.learner.m + row,
+            "number": demo.learner.m + row,
             "y": int(table.y[row]),
             "p": sheet.plain(table.p[row]),
             "L": sheet.plain(table.L[row], 2),

@@ -14,9 +14,9 @@ from catlab.core.linear.insights import as_neuron
 from catlab.core.recipe import MAX_SEED, Recipe
 from catlab.errors import NotFoundError
 from catlab.lesson import chapters, markup, source
-from catlab.lesson.album import Album
 from catlab.lesson.charts import Chart
 from catlab.lesson.checks import CHECKED_CHAPTERS, make_check
+from catlab.lesson.demo import Demo
 from catlab.lesson.figures import landscapes
 from catlab.lesson.figures.catalogue import FIGURES
 from catlab.lesson.figures.inputs import Inputs
@@ -61,8 +61,8 @@ class OwnPicture(TypedDict):
 
 
 @cache  # keeps XᵀX alive between requests; there are two built-in datasets at most
-def _named_album(lab: Lab, name: str) -> Album:
-    return Album(name, as_neuron(lab.runs.learners.get(lab.home.datasets.named(name), Recipe())))
+def _named_demo(lab: Lab, name: str) -> Demo:
+    return Demo(name, as_neuron(lab.runs.learners.get(lab.home.datasets.named(name), Recipe())))
 
 
 @cache
@@ -76,9 +76,9 @@ def _macros(template: str, language: str) -> Any:
     return templates(language).get_template(f"lesson/{template}.html").make_module(helpers)
 
 
-def _show(name: str, given: Inputs, language: str, album: Album | None = None) -> Shown:
-    sheet = FIGURES[name].sheet(given, language, album)
-    dataset = album.name if album else None
+def _show(name: str, given: Inputs, language: str, demo: Demo | None = None) -> Shown:
+    sheet = FIGURES[name].sheet(given, language, demo)
+    dataset = demo.name if demo else None
     stage = getattr(_macros("stages", language), name, None)
     return {
         "working": sheet.html,
@@ -90,8 +90,8 @@ def _show(name: str, given: Inputs, language: str, album: Album | None = None) -
 
 
 @cache
-def _untouched(name: str, language: str, album: Album | None) -> Shown:
-    return _show(name, FIGURES[name].inputs(), language, album)
+def _untouched(name: str, language: str, demo: Demo | None) -> Shown:
+    return _show(name, FIGURES[name].inputs(), language, demo)
 
 
 @cache
@@ -139,10 +139,10 @@ def _add_figure_route(name: str) -> None:
 
     async def work_out(given: Inputs, request: Request, lab: TheLab) -> Shown:
         def work() -> Shown:
-            album = _named_album(lab, lab.home.datasets.default().name) if figure.real else None
+            demo = _named_demo(lab, lab.home.datasets.default().name) if figure.real else None
             if given == figure.inputs():  # what every phone asks for as a chapter opens
-                return _untouched(name, language_of(request), album)
-            return _show(name, given, language_of(request), album)
+                return _untouched(name, language_of(request), demo)
+            return _show(name, given, language_of(request), demo)
 
         return await lab.pools.figure(work)
 
@@ -170,9 +170,9 @@ async def lesson_picture(
     """A built-in picture, or the column that the wrong reshape puts in its place."""
 
     def work() -> Response:
-        album = _named_album(lab, dataset)
+        demo = _named_demo(lab, dataset)
         return picture_response(
-            album.scrambled(number) if scrambled else album.learner.picture(number)
+            demo.scrambled(number) if scrambled else demo.learner.picture(number)
         )
 
     return await lab.pools.figure(work)

@@ -33,9 +33,9 @@ async def runs_page(request: Request) -> Response:
 
 
 @router.get("/desk", dependencies=HOST_ONLY)
-async def desk_page(request: Request) -> Response:
+async def approval_page(request: Request) -> Response:
     """The teacher's private view, where photos are approved."""
-    return page(request, "desk.html")
+    return page(request, "approval.html")
 
 
 @router.get("/join")

@@ -6,7 +6,7 @@ import { mountTally } from "./tally.js";
 
 /**
  * Putting a question to the class.
- * @param {import("./teacher.js").Desk} desk
+ * @param {import("./teacher.js").Tab} tab
  * @returns {(room: import("../../state/types.js").Room) => void}
  */
 export function mountAsking({ root, session, focus, send }) {

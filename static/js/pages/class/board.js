@@ -9,7 +9,7 @@ const OTHERS = "#c4c8cf";
 
 /**
  * The students' own curves. The lowest few are named; the rest are a grey crowd behind them.
- * @param {import("./teacher.js").Desk} desk
+ * @param {import("./teacher.js").Tab} tab
  * @returns {(room: import("../../state/types.js").Room) => Promise<void>}
  */
 export function mountBoard({ root }) {

@@ -19,7 +19,7 @@ function inWords({ private: hidden, loaded, dataset }) {
 
 /**
  * Showing private pictures to the class, and hiding them again.
- * @param {import("./teacher.js").Desk} desk
+ * @param {import("./teacher.js").Tab} tab
  * @returns {(room: Room) => void}
  */
 export function mountPrivacy({ root, send }) {

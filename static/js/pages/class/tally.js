@@ -5,7 +5,7 @@ import { QuestionView } from "../../views/question.js";
 /**
  * Counting the answers to the open question, and revealing them.
  * @param {HTMLElement} root a dialog, or a part of one
- * @param {import("./teacher.js").Desk["send"]} send
+ * @param {import("./teacher.js").Tab["send"]} send
  * @returns {(room: import("../../state/types.js").Room) => void}
  */
 export function mountTally(root, send) {

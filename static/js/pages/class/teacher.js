@@ -11,7 +11,7 @@ import { mountWall } from "./wall.js";
 
 /** @import {Room} from "../../state/types.js" */
 /**
- * @typedef {object} Desk what each tab of the class screen works with
+ * @typedef {object} Tab what each tab of the class screen works with
  * @property {HTMLElement} root
  * @property {import("../../net/session.js").Session} session
  * @property {import("../../state/focus.js").Focus} focus
@@ -22,12 +22,12 @@ import { mountWall } from "./wall.js";
 const [OPEN_POLL_MS, CLOSED_POLL_MS] = [500, 3000];
 
 /**
- * @param {Desk} desk
+ * @param {Tab} tab
  * @returns {(room: Room) => void}
  */
-function mountJoining(desk) {
-  const { root, send } = desk;
-  const showPrivacy = mountPrivacy(desk);
+function mountJoining(tab) {
+  const { root, send } = tab;
+  const showPrivacy = mountPrivacy(tab);
   const [qr, choice] = [
     find("img", root, HTMLImageElement),
     find("select", root, HTMLSelectElement),
@@ -52,8 +52,8 @@ function mountJoining(desk) {
 
 /**
  * The "Start class" button and the screen that it opens.
- * @param {Desk["session"]} session
- * @param {Desk["focus"]} focus
+ * @param {Tab["session"]} session
+ * @param {Tab["focus"]} focus
  * @param {() => void} onClose
  */
 export function mountClass(session, focus, onClose) {
@@ -66,8 +66,8 @@ export function mountClass(session, focus, onClose) {
   /** @type {Room | null} */
   let room = null;
   let [tab, timer] = ["", 0];
-  /** @type {(name: string) => Desk} */
-  const desk = (name) => ({
+  /** @type {(name: string) => Tab} */
+  const tabOf = (name) => ({
     root: find(`#class-${name}`),
     session,
     focus,
@@ -78,10 +78,10 @@ export function mountClass(session, focus, onClose) {
   });
   /** @type {Record<string, (room: Room) => unknown>} */
   const tabs = {
-    join: mountJoining(desk("join")),
-    ask: mountAsking(desk("ask")),
-    wall: mountWall(desk("wall"), () => dialog.close()),
-    board: mountBoard(desk("board")),
+    join: mountJoining(tabOf("join")),
+    ask: mountAsking(tabOf("ask")),
+    wall: mountWall(tabOf("wall"), () => dialog.close()),
+    board: mountBoard(tabOf("board")),
   };
 
   // The tab's one stream belongs to the run, so the class is polled.
@@ -121,7 +121,7 @@ export function mountClass(session, focus, onClose) {
     toggle: () => session.control("toggle"),
     async end() {
       if (confirm(t("End the class? Its photos go too, unless you made them a dataset."))) {
-        await desk("join").send("DELETE", "");
+        await tabOf("join").send("DELETE", "");
       }
     },
   });

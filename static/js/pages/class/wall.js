@@ -6,7 +6,7 @@ import { Thumbnails } from "../../views/thumbnails.js";
 
 /**
  * The approved photos, in the order that the model puts them in.
- * @param {import("./teacher.js").Desk} desk
+ * @param {import("./teacher.js").Tab} tab
  * @param {() => void} onTraining
  * @returns {(room: import("../../state/types.js").Room) => Promise<void>}
  */

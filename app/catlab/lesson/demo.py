@@ -12,7 +12,7 @@ COURSE_ALPHA = 0.005  # with it, the classic photos give the course's published 
 
 
 @dataclass(frozen=True)
-class Album:
+class Demo:
     name: str
     learner: Neuron
 
