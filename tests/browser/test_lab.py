@@ -122,6 +122,7 @@ def test_every_interface_gives_the_same_p(visit, server, tmp_path):
         "before => document.querySelector('[data-picture=x]').toDataURL() !== before", arg=sample
     )
     finish(page)  # the verdict keeps up with training
+    expect(page.locator("#picture .verdict")).to_have_attribute("data-step", "120")
     found = {"page": float(page.get_attribute(".verdict", "data-p"))}
     classify = f"{run_path(page)}/classify"
     found["HTTP"] = ok(server.host.post(classify, files={"file": photo.read_bytes()}))["p"]
@@ -143,6 +144,7 @@ def test_every_interface_gives_the_same_p(visit, server, tmp_path):
 
     page.set_input_files("[name=model]", tmp_path / "model.npz")
     at_step(page, 0)
+    expect(page.locator("#picture .verdict")).to_have_attribute("data-step", "0")
     found["loaded back"] = float(page.get_attribute(".verdict", "data-p"))
     assert 0.01 < found["page"] < 0.99
     assert np.ptp(list(found.values())) < 1e-6, found

@@ -76,9 +76,9 @@ def test_painting_and_mirroring_move_z_and_the_flip_changes_the_verdict(page):
     expect(z).to_have_text(untouched := shown(page, "z", "#picture").inner_text())
     for change in (tool.locator(".easel"), tool.get_by_text("Mirror"), tool.get_by_text("→")):
         change.click()
-        assert z.inner_text() != untouched
+        expect(z).not_to_have_text(untouched)
         tool.get_by_text("Undo all").click()
-        assert z.inner_text() == untouched
+        expect(z).to_have_text(untouched)
     expect(shown(page, "original")).to_have_text(re.compile(r"\d\scat$"))
     expect(shown(page, "flipped")).to_contain_text("not cat")
 

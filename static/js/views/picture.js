@@ -74,7 +74,11 @@ export class PicturePanel {
       verdict: verdictInWords(p, classNames(run.classes)),
       honest: honesty(run, frame),
     });
-    Object.assign(find(".verdict", this.panel).dataset, { p, y: p === 0.5 ? "" : Number(p > 0.5) });
+    Object.assign(find(".verdict", this.panel).dataset, {
+      step,
+      p,
+      y: p === 0.5 ? "" : Number(p > 0.5),
+    });
 
     const reach = roundUp(Math.max(6, Math.abs(z)));
     this.place.show((look) => ({
