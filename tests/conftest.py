@@ -1,15 +1,39 @@
+import gc
 import os
+import sys
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
-from tests.support import Server
+from catlab.store.datasets import DRAWN
+from catlab.store.home import Home
+from catlab.web.server import GIL_SECONDS
+from tests import support
+from tests.support import App
 
 NO_PHOTOS = "CATLAB_TEST_DATA does not name the folder of test photos"
+# The longest tests go first, so that neither worker is left alone with one at the end.
+SLOW_FIRST = ("test_openapi.py", "test_install.py", "tests/browser/", "test_durability.py")
+
+sys.setswitchinterval(GIL_SECONDS)
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each child process compiles catlab anew
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: [part not in item.nodeid for part in SLOW_FIRST])
+    gc.freeze()  # what is imported by now lives for good, so scanning it only wastes time
+
+
+@pytest.fixture(scope="session", autouse=True)
+def ready_home(tmp_path_factory):
+    with closing(Home(folder := tmp_path_factory.mktemp("ready"))) as home:
+        home.datasets.add_built_in(DRAWN, support.drawn())
+    support.ready_home = folder
 
 
 @pytest.fixture(scope="session")
@@ -24,14 +48,14 @@ def shared_data():
 @pytest.fixture(scope="session")
 def server(tmp_path_factory):
     """A default server with the drawn set only. Tests that add datasets start their own."""
-    with Server(tmp_path_factory.mktemp("home")) as running:
+    with App(tmp_path_factory.mktemp("home")) as running:
         yield running
 
 
 @pytest.fixture(scope="module")
 def shared_server(tmp_path_factory):
     """A server started with --share."""
-    with Server(tmp_path_factory.mktemp("home"), "--share") as running:
+    with App(tmp_path_factory.mktemp("home"), share=True) as running:
         yield running
 
 

@@ -1,49 +1,160 @@
-"""A real catlab process, and small pictures to feed it."""
+"""catlab in this process or in its own, and small pictures to feed it."""
 
+import asyncio
 import base64
 import io
 import json
+import logging
 import os
-import re
+import shutil
 import signal
+import socket
+import ssl
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 import zipfile
+from contextlib import ExitStack, redirect_stderr, redirect_stdout
 from functools import cache
+from pathlib import Path
+from unittest.mock import patch
+from urllib.parse import urlsplit
 
 import httpx2
 import numpy as np
+import uvicorn
 from PIL import Image
 
+from catlab import cli
 from catlab.core.examples import Examples
 from catlab.data.builtin.drawn import draw_dataset
+from catlab.settings import Settings
+from catlab.web.app import create_app
 
 CATLAB = [sys.executable, "-m", "catlab"]
 KEY = "test-key"
+NO_CERTIFICATES = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
 
 drawn = cache(draw_dataset)
+ready_home = None  # a data folder with the drawn set in it; benchmarks go without
+
+
+def furnish(home):
+    """Copy the ready data folder into a new one, which spares it the drawing."""
+    if ready_home and not Path(home, "catlab.sqlite").exists():
+        shutil.copytree(ready_home, home, dirs_exist_ok=True)
 
 
 def catlab(home, *args):
-    """Run the command line to its end."""
-    return subprocess.run(
-        [*CATLAB, *map(str, args)],
-        env={**os.environ, "CATLAB_HOME": str(home)},
-        capture_output=True,
-        text=True,
-        timeout=120,
-    )
+    """Run the command line to its end, in this process unless it is to serve."""
+    args = [*map(str, args)]
+    furnish(home)
+    with patch.dict(os.environ, CATLAB_HOME=str(home)):
+        if not args or args[0] == "serve" or args[0].startswith("-"):  # it takes over the signals
+            return subprocess.run([*CATLAB, *args], capture_output=True, text=True, timeout=120)
+        status = 0
+        with (
+            patch.object(sys, "argv", ["catlab", *args]),
+            redirect_stdout(io.StringIO()) as out,
+            redirect_stderr(io.StringIO()) as errors,
+        ):
+            try:
+                cli.main()
+            except SystemExit as stop:
+                status = stop.code
+    return subprocess.CompletedProcess(args, status, out.getvalue(), errors.getvalue())
 
 
-class Server:
-    """`catlab serve` on a free loopback port. `host` is an HTTP client with the host's rights."""
+class Reachable:
+    """A catlab on a loopback port. `host` is an HTTP client with the host's rights."""
 
-    def __init__(self, home, *args, port=0, command=CATLAB, key=KEY, browser=False, **popen):
+    def _reach(self, link):
+        self.link, self._clients = link, ExitStack()
+        address = urlsplit(link)
+        self.url, self.port = f"http://{address.netloc}", address.port
+        key = link.partition("=")[2]
+        self.host = self.guest(headers={"Authorization": f"Bearer {key}"} if key else {})
+
+    def guest(self, **options):
+        # All is plain HTTP here, and loading the certificates would slow every client's start.
+        client = httpx2.Client(
+            base_url=self.url, timeout=60, trust_env=False, verify=NO_CERTIFICATES, **options
+        )
+        self._clients.callback(client.close)
+        return client
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *failure):
+        if self._running:
+            errors = self.stop()
+            assert "Traceback" not in errors, errors
+
+
+class App(Reachable):
+    """The application on a thread of this process. `lab` is its state; `settings` are Settings'."""
+
+    def __init__(self, home, *, port=0, key=KEY, **settings):
+        self.home, self._again = home, {"key": key, **settings}
+        furnish(home)
+        listener = socket.create_server(("127.0.0.1", port))
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        port = listener.getsockname()[1]
+        app = create_app(Settings(home=home, port=port, key=key or None, **settings))
+        self.lab = app.state.lab
+        self._uvicorn = uvicorn.Server(
+            uvicorn.Config(app, log_config=None, ws="none", timeout_keep_alive=30)
+        )
+        self._log = logging.StreamHandler(io.StringIO())
+        self._log.setLevel(logging.WARNING)
+        self._loop = self._uvicorn.config.get_loop_factory()()
+        self._thread = threading.Thread(target=self._serve, args=[listener], daemon=True)
+        logging.root.addHandler(self._log)
+        self._thread.start()
+        wait_for(lambda: self._uvicorn.started or not self._thread.is_alive())
+        assert self._uvicorn.started, self._log.stream.getvalue()
+        self._running = True
+        secret = f"?key={app.state.key}" if app.state.key else ""
+        self._reach(f"http://127.0.0.1:{port}/{secret}")
+
+    def _serve(self, listener):
+        with asyncio.Runner(loop_factory=lambda: self._loop) as runner:
+            runner.run(self._uvicorn.serve([listener]))
+
+    def _hang_up(self):
+        self.lab.end_streams()
+        self._uvicorn.should_exit = True
+        for connection in list(self._uvicorn.server_state.connections):
+            connection.transport.abort()
+
+    def stop(self):
+        """Returns the warnings and errors that were logged while it ran."""
+        self._running = False
+        self._clients.close()
+        self._loop.call_soon_threadsafe(self._hang_up)
+        self._thread.join(30)
+        logging.root.removeHandler(self._log)
+        assert not self._thread.is_alive(), "the application did not stop"
+        return self._log.stream.getvalue()
+
+    def restart(self):
+        self.__exit__()
+        self.__init__(self.home, port=self.port, **self._again)
+
+
+class Server(Reachable):
+    """A real `catlab serve` process. With `fresh`, it starts on an empty data folder."""
+
+    def __init__(
+        self, home, *args, port=0, command=CATLAB, key=KEY, browser=False, fresh=False, **popen
+    ):
         self.home, self._again = home, (args, {"command": command, "key": key, **popen})
+        if not fresh:
+            furnish(home)
         self._errors = tempfile.TemporaryFile("w+")  # noqa: SIM115
-        self._clients = []
         self.process = subprocess.Popen(
             [*command, *([] if browser else ["--no-browser"]), "--port", str(port), *args],
             env={**os.environ, "CATLAB_HOME": str(home), "CATLAB_KEY": key},
@@ -52,28 +163,17 @@ class Server:
             text=True,
             **popen,
         )
-        self.link = (self.process.stdout.readline().split() or [""])[-1]
-        address = re.match(r"http://127\.0\.0\.1:(\d+)", self.link)
-        assert address, self.stop()
-        self.url, self.port = address[0], int(address[1])
-        self.host = self.guest(
-            headers={"Authorization": f"Bearer {self.link.partition('=')[2]}"}
-            if "=" in self.link
-            else {}
-        )
-
-    def guest(self, **options):
-        client = httpx2.Client(base_url=self.url, timeout=60, trust_env=False, **options)
-        self._clients.append(client)
-        return client
+        self._running = True
+        self._reach((self.process.stdout.readline().split() or [""])[-1])
+        assert self.link.startswith("http://127.0.0.1:"), self.stop()
 
     def stop(self, how=signal.SIGINT):
         """Returns what the server wrote to stderr."""
+        self._running = False
         self.process.send_signal(how)
         self.process.wait(10)
         self.process.stdout.close()
-        for client in self._clients:
-            client.close()
+        self._clients.close()
         with self._errors:
             self._errors.seek(0)
             return self._errors.read()
@@ -82,14 +182,6 @@ class Server:
         self.stop(how)
         args, options = self._again
         self.__init__(self.home, *args, port=self.port, **options)
-
-    def __enter__(self):
-        return self
-
-    def __exit__(self, *failure):
-        if not self._errors.closed:
-            errors = self.stop()
-            assert "Traceback" not in errors, errors
 
 
 def ok(response):
@@ -111,7 +203,7 @@ def wait_for(condition, seconds=30):
     deadline = time.monotonic() + seconds
     while not (value := condition()):
         assert time.monotonic() < deadline, "waited in vain"
-        time.sleep(0.02)
+        time.sleep(0.01)
     return value
 
 

@@ -75,7 +75,9 @@ def test_an_installed_catlab_serves_everything_and_opens_the_browser(uv, source,
     browser.write_text(f'#!/bin/sh\necho "$1" > {tmp_path}/opened\n')
     browser.chmod(0o755)
     command = ["env", f"BROWSER={browser}", tmp_path / "env/bin/catlab"]
-    with Server(tmp_path / "home", command=command, browser=True, cwd=tmp_path) as server:
+    with Server(
+        tmp_path / "home", command=command, browser=True, fresh=True, cwd=tmp_path
+    ) as server:
         for page in ("/?lang=ru", "/lesson/5", "/datasets"):
             html = server.host.get(page).raise_for_status().text
             assert re.search("[а-я]{5} [а-я]", html)

@@ -5,7 +5,16 @@ import shutil
 
 NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
 HOW_TO_GET = "No Chromium: install it (apt install chromium) or set CATLAB_CHROMIUM to its path"
+# The first two load hidden pages for each new visitor's address bar. Our list replaces
+# Playwright's, so the rest repeats what matters of that.
+FEATURES_OFF = (
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,"
+    "AimEnabled,AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,"
+    "HttpsFirstBalancedModeAutoEnable,HttpsUpgrades,LensOverlay,MediaRouter,"
+    "NetworkTimeServiceQuerying,OptimizationHints,PaintHolding,PreconnectToSearch"
+)
 FLAGS = [
+    f"--disable-features={FEATURES_OFF}",
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-quic",

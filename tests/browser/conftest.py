@@ -11,7 +11,7 @@ AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
 expect.set_options(timeout=20_000)
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="session")
 def browser():
     if not find_chromium():
         pytest.skip(HOW_TO_GET)

@@ -12,6 +12,7 @@ from playwright.sync_api import expect
 from tests.browser.lab import at_step, finish, ready, shown, upload
 from tests.support import (
     KEY,
+    App,
     Server,
     control,
     import_zip,
@@ -156,7 +157,7 @@ def ask_from_the_lesson(phone, teacher):
 
 
 def test_private_pictures_reach_phones_only_while_the_teacher_shows_them(visit, tmp_path):
-    with Server(tmp_path, "--share") as server:
+    with App(tmp_path, share=True) as server:
         import_zip(server.host, pets_zip(), "family")
         teacher = visit(f"{server.link}&dataset=family")
         phone = visit(f"{server.url}/join/{start_class(teacher)}", phone=True)

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from catlab.data.builtin.drawn import draw_dataset
-from tests.support import Server, catlab
+from tests import support
+from tests.support import App, catlab
 
 # A line's numbers in reading order. In MathML a minus is a token of its own.
 READ = """line => [...line.querySelectorAll("mn, mo, mi")].flatMap((token, i, all) => {
@@ -106,7 +106,7 @@ class Reader:
 def classic_server(tmp_path_factory, shared_data):
     home = tmp_path_factory.mktemp("classic")
     assert catlab(home, "fetch", "--from", shared_data / "classic").returncode == 0
-    with Server(home) as running:
+    with App(home) as running:
         yield running
 
 
@@ -220,7 +220,7 @@ def test_edits_to_the_hand_sized_figures(visit, server):
 
 
 def test_edits_to_the_figures_on_pictures(visit, server):
-    reader, drawn = Reader(visit, server), draw_dataset()
+    reader, drawn = Reader(visit, server), support.drawn()
     pixels, Y = drawn.train.pixels, drawn.train.labels
     X, test_X, test_Y = pixels / 255, drawn.test.pixels / 255, drawn.test.labels
 

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from tests.browser.lab import at_step, finish, open_tool, ready, shown, upload
 from tests.data.copied import copies_zip
 from tests.support import (
-    Server,
+    App,
     control,
     import_zip,
     new_run,
@@ -23,7 +23,7 @@ MARKUP = "=<img src=x onerror=alert(1)>\"'&"
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("home")) as running:
+    with App(tmp_path_factory.mktemp("home")) as running:
         yield running
 
 

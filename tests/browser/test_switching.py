@@ -4,12 +4,12 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.lab import at_step, finish, open_tool, ready, run_path, set_field, shown, upload
-from tests.support import Server, import_zip, ok, pets_zip, wait_for
+from tests.support import App, import_zip, ok, pets_zip, wait_for
 
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("home")) as running:
+    with App(tmp_path_factory.mktemp("home")) as running:
         for each, name in [(10, "older"), (15, "newer")]:
             import_zip(running.host, pets_zip(each), name)
         yield running
@@ -95,6 +95,6 @@ def test_a_reset_keeps_the_painting_and_the_unsent_what_if(visit, server):
 
 
 def test_a_link_from_a_shared_lab_has_the_address_that_students_use(visit, tmp_path):
-    with Server(tmp_path, "--share", "--public-url", "http://classroom.test") as shared:
+    with App(tmp_path, share=True, public_url="http://classroom.test") as shared:
         link = open_tool(ready(visit(shared.link)), "save").locator("[name=link]")
         expect(link).to_have_value("http://classroom.test/?dataset=drawn&alpha=0.002")

@@ -2,7 +2,7 @@ import pytest
 
 from tests.data.copied import copies_zip
 from tests.support import (
-    Server,
+    App,
     catlab,
     control,
     import_zip,
@@ -18,7 +18,7 @@ from tests.support import (
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("home")) as running:
+    with App(tmp_path_factory.mktemp("home")) as running:
         yield running
 
 
@@ -110,7 +110,7 @@ def test_a_run_and_its_phone_charts_count_the_copies_that_it_uses(server):
 
 def test_the_lesson_never_passes_the_repeated_classic_photo_off_as_new(tmp_path, shared_data):
     assert catlab(tmp_path, "fetch", "--from", shared_data / "classic").returncode == 0
-    with Server(tmp_path) as server:
+    with App(tmp_path) as server:
 
         def figure(name, **given):
             return ok(server.host.post(f"/api/lesson/figures/{name}", json=given))

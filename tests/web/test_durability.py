@@ -12,7 +12,17 @@ from itertools import count
 import httpx2
 import pytest
 
-from tests.support import Server, control, import_zip, new_run, ok, pets_zip, play_through, wait_for
+from tests.support import (
+    App,
+    Server,
+    control,
+    import_zip,
+    new_run,
+    ok,
+    pets_zip,
+    play_through,
+    wait_for,
+)
 
 KILLS = int(os.environ.get("CATLAB_KILLS", 4))
 
@@ -184,7 +194,7 @@ def test_names_loaded_models_and_the_step_on_show_outlast_a_kill(tmp_path):
 )
 def test_a_class_outlasts_a_flipped_bit_and_the_host_is_told(tmp_path, cell, notice, names):
     path = tmp_path / "catlab.sqlite"
-    with Server(tmp_path, "--share") as server:
+    with App(tmp_path, share=True) as server:
         shown, other = new_run(server.host), new_run(server.host, start="random")
         ok(server.host.patch(f"/api/runs/{shown['id']}", json={"name": "shown"}))
         code = ok(server.host.post("/api/rooms", json={"run": shown["id"]}))["code"]
@@ -195,7 +205,7 @@ def test_a_class_outlasts_a_flipped_bit_and_the_host_is_told(tmp_path, cell, not
     content = bytearray(path.read_bytes())
     content[content.index(stored[:150]) + 140] ^= 1
     path.write_bytes(content)
-    with Server(tmp_path, "--share") as server:
+    with App(tmp_path, share=True) as server:
         assert notice not in server.guest().get("/").text
         assert [notice in server.host.get("/").text for _ in range(2)] == [True, False]
         assert [room["code"] for room in ok(server.host.get("/api/rooms"))] == [code]

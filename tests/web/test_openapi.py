@@ -1,11 +1,11 @@
-"""schemathesis against a real server. CATLAB_FUZZ=200 makes it thorough."""
+"""schemathesis against the running application. CATLAB_FUZZ=200 makes it thorough."""
 
 import os
 import subprocess
 import sys
 from pathlib import Path
 
-from tests.support import Server, import_zip, new_run, ok, pets_zip, play_through
+from tests.support import App, import_zip, new_run, ok, pets_zip, play_through
 
 EXAMPLES = os.environ.get("CATLAB_FUZZ", "8")
 # Streams never end, and the download would contact another host.
@@ -28,7 +28,7 @@ def schemathesis(server, folder, *options):
 
 
 def test_no_request_gets_a_server_error(tmp_path):
-    with Server(tmp_path / "home") as server:
+    with App(tmp_path / "home") as server:
         host = server.host
         dataset = import_zip(host, pets_zip(), "pets")
         run = play_through(host, new_run(host, dataset="pets", steps=20))

@@ -5,6 +5,7 @@ from functools import partial
 import pytest
 
 from tests.support import (
+    App,
     Server,
     control,
     events,
@@ -163,7 +164,7 @@ def at_once(*requests):
 
 
 def test_simultaneous_changes_leave_the_disk_and_the_room_agreeing(tmp_path):
-    with Server(tmp_path, "--share") as server:
+    with App(tmp_path, share=True) as server:
         host = server.host
         for _ in range(10):
             room = start_class(server)[1]
@@ -183,7 +184,7 @@ def test_simultaneous_changes_leave_the_disk_and_the_room_agreeing(tmp_path):
 
 
 def test_a_restart_keeps_a_loaded_model_and_outlasts_a_damaged_dataset(tmp_path):
-    with Server(tmp_path, "--share") as server:
+    with App(tmp_path, share=True) as server:
         host = server.host
         dataset = import_zip(host, pets_zip(), "pets")
         _, damaged = start_class(server, dataset="pets")

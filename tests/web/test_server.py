@@ -15,7 +15,7 @@ from catlab.errors import InputError
 from catlab.settings import Settings
 from catlab.web.addresses import addresses
 from catlab.web.server import serve
-from tests.support import Server, catlab, control, events, new_run, ok
+from tests.support import App, Server, catlab, control, events, new_run, ok
 
 # Runs the command, which signals itself when the named module or function starts.
 STOP_AT = """
@@ -32,12 +32,13 @@ runpy.run_module("catlab", run_name="__main__")
 """
 
 
-def test_only_share_listens_beyond_loopback(server, shared_server):
-    def listening(each):
-        sockets = psutil.Process(each.process.pid).net_connections()
+def test_only_share_listens_beyond_loopback(tmp_path):
+    def listening(*options):
+        with Server(tmp_path, *options) as server:
+            sockets = psutil.Process(server.process.pid).net_connections()
         return [found.laddr.ip for found in sockets if found.status == psutil.CONN_LISTEN]
 
-    assert (listening(server), listening(shared_server)) == (["127.0.0.1"], ["0.0.0.0"])
+    assert (listening(), listening("--share")) == (["127.0.0.1"], ["0.0.0.0"])
 
 
 def test_a_busy_port_gets_one_clear_line(server, tmp_path):
@@ -61,7 +62,7 @@ def test_ctrl_c_ends_open_and_stalled_streams_quietly_and_saves(tmp_path):
             next(message for _, message in news if message.get("step", 0) > 30)
             assert server.stop() == ""
         assert server.process.returncode == 0
-    with Server(tmp_path) as server:
+    with App(tmp_path) as server:
         assert ok(server.host.get(path))["step"] > 30
 
 
@@ -93,9 +94,9 @@ def test_a_stop_while_starting_is_quiet(tmp_path, moment, how, status):
 
 def test_a_stop_during_the_first_drawing_is_quiet_and_harmless(tmp_path):
     for how in (signal.SIGINT, signal.SIGTERM):
-        server = Server(tmp_path)
+        server = Server(tmp_path, fresh=True)
         assert (server.stop(how), server.process.returncode) == ("", 0)
-    with Server(tmp_path) as server:
+    with App(tmp_path) as server:
         assert control(server.host, new_run(server.host), "step")["step"] == 1
 
 
@@ -105,7 +106,7 @@ def test_a_second_ctrl_c_does_not_cut_the_saving_short(tmp_path):
         server.process.send_signal(signal.SIGINT)
         time.sleep(0.03)  # or the two would arrive as one
         assert server.stop() == ""
-    with Server(tmp_path) as server:
+    with App(tmp_path) as server:
         assert ok(server.host.get(f"/api/runs/{run['id']}"))["step"] == 1
 
 
