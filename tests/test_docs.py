@@ -21,6 +21,11 @@ INTERFACES = (ROOT / "docs/interfaces.md").read_text()
 TEACHING = (ROOT / "docs/teaching.md").read_text()
 
 
+def anchor_of(heading):
+    """As GitHub makes it: punctuation goes, and each space becomes a hyphen."""
+    return re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-")
+
+
 def section(title):
     return re.search(rf"^#+ {title}\n(.*?)(?=^##|\Z)", INTERFACES, re.DOTALL | re.MULTILINE)[1]
 
@@ -100,4 +105,4 @@ def test_links_lead_somewhere(page, server):
         assert target.exists(), link
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
-            assert anchor in [heading.lower().replace(" ", "-") for heading in headings], link
+            assert anchor in [anchor_of(heading) for heading in headings], link

@@ -224,7 +224,7 @@ def test_a_guests_lab_works_over_the_network_and_shrinks_its_photo(visit, shared
 
 def with_mirror(url):
     """catlab, downloading the classic photos from this address."""
-    patch = f"from catlab.data import classic; classic.MIRRORS = ({url!r},)"
+    patch = f"from catlab.data.builtin import classic; classic.MIRRORS = ({url!r},)"
     return [sys.executable, "-c", f"{patch}; from catlab.cli import main; main()"]
 
 
