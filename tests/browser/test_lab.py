@@ -138,7 +138,7 @@ def test_every_interface_gives_the_same_p(visit, server, tmp_path):
     found["command line"] = json.loads(printed)["p"]
     with zipfile.ZipFile(tmp_path / "script.zip") as archive:
         archive.extractall(tmp_path / "alone")
-    assert "catlab." not in (tmp_path / "alone/picture.py").read_text()
+    assert (tmp_path / "alone/library/catlab/__init__.py").is_file()
     script = [sys.executable, tmp_path / "alone/retrain.py", photo]
     found["script"] = float(subprocess.check_output(script).split()[-1])
 
