@@ -1,7 +1,8 @@
+import { ChartView } from "../lib/chart.js";
 import { el, find, onSubmit, show } from "../lib/dom.js";
 import { fixed, significant } from "../lib/format.js";
 import { classNames, language, t } from "../lib/i18n.js";
-import { roundUp, Sketch } from "../lib/sketch.js";
+import { roundUp } from "../lib/scales.js";
 import { verdictInWords } from "../lib/wording.js";
 
 /** @import {QuestionState as Question} from "../state/types.js" */
@@ -38,7 +39,7 @@ export class QuestionView {
     this.root = root;
     this.onAnswer = onAnswer;
     this.form = find("form", root, HTMLFormElement);
-    this.sketch = new Sketch(find("canvas", root));
+    this.curve = new ChartView(find("[data-curve]", root));
     onSubmit(this.form, (fields) => onAnswer?.(String(fields.get("answer"))));
   }
 
@@ -76,13 +77,14 @@ export class QuestionView {
     show(this.root, { title, outcome: notes.join(" ") });
 
     const J = outcome?.curve;
-    this.sketch.element.hidden = !J;
+    find("[data-curve]", this.root).hidden = !J;
     if (!J) return;
-    this.sketch.show((look) => ({
-      x: [0, Math.max(1, J.length - 1)],
-      y: [0, roundUp(Math.max(...J))],
-      lines: [{ x: [...J.keys()], y: J, color: look.ink }],
-    }));
+    this.curve.draw({
+      title: t("J over the steps"),
+      x: { label: t("step"), low: 0, high: Math.max(1, J.length - 1), whole: true },
+      y: { label: "J", low: 0, high: roundUp(Math.max(...J)), whole: false },
+      marks: [{ kind: "line", tone: "ink", label: "", points: J.map((cost, i) => [i, cost]) }],
+    });
   }
 
   /**

@@ -1,9 +1,9 @@
+import { ChartView } from "../../lib/chart.js";
 import { act, find, findAll, isHost, onSubmit, setText, show } from "../../lib/dom.js";
 import { t } from "../../lib/i18n.js";
 import { Refusal } from "../../lib/notice.js";
 import { latestOnly } from "../../lib/timing.js";
 import { api } from "../../net/api.js";
-import { ChartView } from "../../views/lesson/chart.js";
 import { Phases } from "../../views/lesson/phases.js";
 import { readFields, writeField } from "./fields.js";
 

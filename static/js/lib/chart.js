@@ -1,10 +1,10 @@
-import { el, setText } from "../../lib/dom.js";
-import { significant } from "../../lib/format.js";
-import { t } from "../../lib/i18n.js";
+import { el, setText } from "./dom.js";
+import { significant } from "./format.js";
+import { t } from "./i18n.js";
 
 const ROLL_MS = 2000;
 
-/** @import {Axis, Chart, Mark} from "../../state/types.js" */
+/** @import {Axis, Chart, Mark} from "../state/types.js" */
 
 /**
  * @param {string} tag
@@ -76,24 +76,36 @@ function rollingBall(path) {
   return ball;
 }
 
-/** Draws curves, bars and points. Text is HTML, so it keeps its size on any screen. */
+/**
+ * The points of a mark.
+ * @param {ArrayLike<number>} x
+ * @param {ArrayLike<number>} y
+ */
+export function zip(x, y) {
+  return Array.from(x, (value, i) => [value, y[i]]);
+}
+
+/**
+ * Every chart that is not Plotly's: curves, bars and points. Shapes are SVG and text is HTML, so
+ * it never measures the page, and its text keeps its size on any screen.
+ */
 export class ChartView {
   /** Lies under the marks, for a picture of the ground. */
   ground = el("div", { class: "ground" });
   #marks = el("div", { class: "marks" });
-  #title = el("p", { class: "chart-title" });
-  #legend = el("p", { class: "legend" });
+  #title = el("p", { class: "graph-title" });
+  #legend = el("p", { class: "graph-legend" });
   /** @type {Chart | undefined} */
   #chart;
 
   /**
    * @param {HTMLElement} parent
-   * @param {((point: number[]) => void) | null} onPick
+   * @param {((point: number[]) => void) | null} [onPick]
    */
-  constructor(parent, onPick) {
-    const plot = el("div", { class: "plot" }, this.ground, this.#marks);
+  constructor(parent, onPick = null) {
+    const plot = el("div", { class: "graph-area" }, this.ground, this.#marks);
     this.#marks.role = "img";
-    parent.append(el("div", { class: "chart" }, this.#title, plot, this.#legend));
+    parent.append(el("div", { class: "graph" }, this.#title, plot, this.#legend));
     if (!onPick) return;
     this.#marks.classList.add("picking");
     this.#marks.addEventListener("click", (event) => onPick(this.#pointAt(event)));
@@ -145,7 +157,9 @@ export class ChartView {
     const named = marks.filter((mark) => mark.label);
     const keys = named
       .filter((mark) => mark.kind !== "dot")
-      .map(({ kind, tone, label }) => el("span", { class: `key ${kind} tone-${tone}` }, label));
+      .map(({ kind, tone, label }) =>
+        el("span", { class: `graph-key ${kind} tone-${tone}` }, label),
+      );
     this.#legend.replaceChildren(...keys);
     setText(this.#title, title);
     this.#marks.ariaLabel = [
