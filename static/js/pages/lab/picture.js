@@ -28,11 +28,9 @@ function samplesOf(run) {
 
 /**
  * Every way of giving the lab a picture.
- * @param {import("../../net/session.js").Session} session
- * @param {import("../../state/focus.js").Focus} focus
- * @param {() => void} repaint
+ * @type {import("./panels.js").Mount}
  */
-export function yourPicture(session, focus, repaint) {
+export function mount({ session, focus }) {
   const root = find("#picture");
   const panel = new PicturePanel(root);
 
