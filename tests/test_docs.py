@@ -72,8 +72,9 @@ def test_the_python_api_its_options_and_the_variables_are_documented():
 def test_every_setting_of_a_link_is_documented():
     table = (ROOT / "static/js/state/settings.js").read_text()
     names = re.findall(r'^  (?:(\w+): \{|\["(\w+)", \{)', table, re.MULTILINE)
+    names = [*map("".join, names), *(field.name for field in fields(Recipe))]
     assert len(names) == 18
-    assert [name for name in map("".join, names) if f"`{name}`" not in TEACHING] == []
+    assert [name for name in names if f"`{name}`" not in TEACHING] == []
 
 
 def test_documented_routes_exist(server):
