@@ -1,4 +1,3 @@
-import { floatsOf } from "../lib/arrays.js";
 import { find, isHost, setText } from "../lib/dom.js";
 import { t } from "../lib/i18n.js";
 import { notify } from "../lib/notice.js";
@@ -10,23 +9,19 @@ import { keepCurrent } from "../net/current.js";
 import { Session } from "../net/session.js";
 import { Focus } from "../state/focus.js";
 import { Controls } from "../views/controls.js";
-import { CostChart } from "../views/cost.js";
-import { Heatmaps } from "../views/heatmaps.js";
-import { showReadouts, troubleWith } from "../views/readouts.js";
-import { SigmoidChart } from "../views/sigmoid.js";
+import { troubleWith } from "../views/story.js";
 import { offerClassic } from "./classic.js";
 import { openFromAddress } from "./lab/address.js";
 import { bindKeys } from "./lab/keys.js";
 import { followRenames } from "./lab/news.js";
+import { mountPanels } from "./lab/panels.js";
 import { Screen } from "./lab/screen.js";
 import { mountTools } from "./lab/tools.js";
-import { yourPicture } from "./lab/your-picture.js";
 
 const session = new Session();
 const focus = new Focus();
 const screen = new Screen();
 const openTool = mountTools(session, focus, screen);
-const yours = yourPicture(session, focus, () => paint());
 
 const controls = new Controls(find("#controls"), {
   buttons: {
@@ -51,18 +46,14 @@ const controls = new Controls(find("#controls"), {
   },
 });
 
-const cost = new CostChart(find("#cost"), session.seek);
-const sigmoid = new SigmoidChart(find("#sigmoid"), (example, open) => {
-  focus.set({ example });
-  if (open) openTool("example");
+const drawPanels = mountPanels({
+  session,
+  focus,
+  screen,
+  openTool,
+  repaint: () => paint(),
+  canPlot: () => "Plotly" in globalThis && !document.querySelector("dialog.classroom[open]"),
 });
-const [weights, gradient] = ["#weights", "#gradient"].map(
-  (panel) =>
-    new Heatmaps(find(panel), (pixel, open) => {
-      focus.set({ pixel });
-      if (open) openTool("weight");
-    }),
-);
 
 const paint = onNextPaint(() => {
   const lost = session.link === "lost" ? t("No connection. Trying again…") : "";
@@ -73,19 +64,8 @@ const paint = onNextPaint(() => {
   if (!session.shown) return;
 
   const started = performance.now();
-  const { run, frame } = session.shown;
-  const w = floatsOf(frame.w);
-  // Charts come first: Plotly reads sizes, and would lay the page out again after changed text.
-  // Numbers do not wait for Plotly to load, and the class screen covers the charts.
-  if ("Plotly" in globalThis && !document.querySelector("dialog.classroom[open]")) {
-    weights.draw(w, focus.pixel);
-    gradient.draw(floatsOf(frame.dw), focus.pixel);
-    cost.draw(frame);
-    sigmoid.draw(run, frame, yours.z(run));
-  }
-  controls.update(run, frame);
-  showReadouts(find("#panels"), run, frame);
-  yours.draw(run, frame);
+  drawPanels(session.shown);
+  controls.update(session.shown.run, session.shown.frame);
   performance.clearMeasures("frame");
   performance.measure("frame", { start: started }); // for the browser's profiler and benchmarks
 });

@@ -16,7 +16,7 @@ export function mount({ focus, openTool, canPlot }) {
   return ({ frame }) => {
     if (canPlot()) maps.draw(floatsOf(frame.dw), focus.pixel);
     show(root, {
-db: fixed(frame.db, Math.abs(frame.db) < 1 ? 5 : 3),
-});
+      db: fixed(frame.db, Math.abs(frame.db) < 1 ? 5 : 3),
+    });
   };
 }

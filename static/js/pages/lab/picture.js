@@ -30,7 +30,7 @@ function samplesOf(run) {
  * Every way of giving the lab a picture.
  * @type {import("./panels.js").Mount}
  */
-export function mount({ session, focus }) {
+export function mount({ session, focus, repaint }) {
   const root = find("#picture");
   const panel = new PicturePanel(root);
 
@@ -114,5 +114,5 @@ export function mount({ session, focus }) {
     if (votes) panel.draw(run, frame, pixels, votes);
   }
 
-  return { draw, z: (/** @type {Run} */ run) => votesIn(run)?.z ?? null };
+  return ({ run, frame }) => draw(run, frame);
 }

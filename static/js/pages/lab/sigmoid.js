@@ -1,4 +1,3 @@
-import { floatsOf, weigh } from "../../lib/arrays.js";
 import { find, show } from "../../lib/dom.js";
 import { percent } from "../../lib/format.js";
 import { classNames, t } from "../../lib/i18n.js";
@@ -23,27 +22,27 @@ export function mount({ focus, openTool, canPlot }) {
     if (open) openTool("example");
   });
   return ({ run, frame }) => {
-    if (canPlot()) chart.draw(run, frame, focus.picture && weigh(focus.picture, floatsOf(frame.w)).sum + frame.b);
-  const [class0, class1] = classNames(run.dataset.classes);
-  const [shown, total] = [run.dots.pictures.length, run.m_train + run.m_test];
-  const { seen, disputed } = run.copies;
-  const drawn = run.dataset.name === "drawn";
-  show(root, {
-    train: accuracy(frame.train),
-    test: accuracy(frame.test),
-    train_baseline: baseline(frame.train),
-    test_baseline: baseline(frame.test),
-    train_copies: disputed ? t("in both classes: {count}", { count: disputed }) : "",
-    test_copies: seen ? t("also in training: {count}", { count: seen }) : "",
-    class0,
-    class1,
-    sample:
-      shown < total
-        ? t("An even sample of {shown} of the {total} pictures: point at one.", { shown, total })
-        : drawn
-          ? t("Each dot is a drawn picture: point at one to see it.")
-          : t("Each dot is a picture: point at one to see it."),
-  });
-find("[data-test]", root).hidden = !run.m_test;
+    if (canPlot()) chart.draw(run, frame, null);
+    const [class0, class1] = classNames(run.dataset.classes);
+    const [shown, total] = [run.dots.pictures.length, run.m_train + run.m_test];
+    const { seen, disputed } = run.copies;
+    const drawn = run.dataset.name === "drawn";
+    show(root, {
+      train: accuracy(frame.train),
+      test: accuracy(frame.test),
+      train_baseline: baseline(frame.train),
+      test_baseline: baseline(frame.test),
+      train_copies: disputed ? t("in both classes: {count}", { count: disputed }) : "",
+      test_copies: seen ? t("also in training: {count}", { count: seen }) : "",
+      class0,
+      class1,
+      sample:
+        shown < total
+          ? t("An even sample of {shown} of the {total} pictures: point at one.", { shown, total })
+          : drawn
+            ? t("Each dot is a drawn picture: point at one to see it.")
+            : t("Each dot is a picture: point at one to see it."),
+    });
+    find("[data-test]", root).hidden = !run.m_test;
   };
 }

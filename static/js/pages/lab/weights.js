@@ -17,13 +17,13 @@ export function mount({ focus, openTool, canPlot }) {
   return ({ run, frame }) => {
     if (canPlot()) maps.draw(floatsOf(frame.w), focus.pixel);
     show(root, {
-b: fixed(frame.b, 4),
-    meaning:
-      run.dataset.name === "classic" && frame.step > 300
-        ? t("Orange votes “cat”. No face shows: real cats never line up.")
-        : t("Orange pixels vote for “{name}”, blue ones against.", {
-            name: classNames(run.classes)[1],
-          }),
-});
+      b: fixed(frame.b, 4),
+      meaning:
+        run.dataset.name === "classic" && frame.step > 300
+          ? t("Orange votes “cat”. No face shows: real cats never line up.")
+          : t("Orange pixels vote for “{name}”, blue ones against.", {
+              name: classNames(run.classes)[1],
+            }),
+    });
   };
 }
