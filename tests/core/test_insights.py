@@ -5,6 +5,7 @@ from sklearn.decomposition import PCA
 from sklearn.metrics import confusion_matrix
 
 from catlab.core.linear import insights
+from catlab.core.linear.classifier import Classifier
 from catlab.core.metrics import confusion
 from tests.core.plain import fast
 from tests.support import random_examples
@@ -30,6 +31,44 @@ def test_the_pulls_add_up_to_the_gradient(history):
     view = history.view(40)
     pulls = insights.pulls(history.learner, view.z, 40, slice(3, 6))
     assert pulls.sum(axis=0) == pytest.approx(view.dw[3:6])
+
+
+LOADED = Classifier(np.random.default_rng(3).normal(0, 0.1, (60, 1)), 0.4, ("no", "yes"))
+
+
+@pytest.mark.parametrize("center", [False, True])
+@pytest.mark.parametrize(
+    "options", [{}, {"start": "random", "l2": 0.3, "batch": 5}, {"initial": LOADED, "l2": 0.1}]
+)
+def test_influences_match_a_loop_that_keeps_each_pictures_share_of_w(center, options):
+    history = fast(TRAIN, TEST, 0.2, 30, center=center, **options)
+    learner, first = history.learner, history.view(0)
+    mean = TRAIN.pixels.mean(axis=0) / 255
+    X, x = TRAIN.pixels / 255 - center * mean, TEST.pixels[0] / 255
+    shares, start, b = np.zeros_like(X), first.w, first.b + center * first.w @ mean
+    kept = 1 - 0.2 * learner.recipe.l2
+    for step in range(30):
+        rows = learner.batch_rows(step)
+        dz = (expit(X[rows] @ (shares.sum(axis=0) + start) + b) - TRAIN.labels[rows]) / len(rows)
+        shares, start, b = kept * shares, kept * start, b - 0.2 * dz.sum()
+        shares[rows] -= 0.2 * dz[:, None] * X[rows]
+    r = x - np.polyval(np.polyfit(mean, x, 1), mean)
+
+    found = insights.influences(learner, history.state_at(30), TEST.pixels[0])
+    assert found.terms == pytest.approx(shares @ r)
+    assert found.start == pytest.approx(start @ r)
+    assert found.likeness == pytest.approx(X @ r)
+    z = (shares.sum(axis=0) + start) @ (x - center * mean) + b
+    assert found.terms.sum() + found.plain + found.start == pytest.approx(z)
+
+
+def test_brightness_does_not_choose_the_influences_and_many_pictures_give_none():
+    dark = TEST.pixels[0] // 2
+    few, many = (fast(TRAIN, TEST, 0.2, 30, by_weights=form) for form in (False, True))
+    one, other = (insights.influences(few.learner, few.state_at(30), x) for x in (dark, dark + 99))
+    assert one.terms == pytest.approx(other.terms)
+    assert one.plain != pytest.approx(other.plain)
+    assert insights.influences(many.learner, many.state_at(30), dark) is None
 
 
 def test_the_first_step_is_made_of_the_class_means():

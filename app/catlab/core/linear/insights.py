@@ -9,6 +9,7 @@ from catlab.core.examples import Bytes
 from catlab.core.history import TRAIL_POINTS, History
 from catlab.core.learner import Learner
 from catlab.core.linear.neuron import Neuron
+from catlab.core.linear.spaces import PictureSpace
 from catlab.core.model import Array
 from catlab.errors import ConflictError
 
@@ -39,6 +40,34 @@ def class_means(learner: Learner) -> Array:
     """The mean training picture (2, n_x) of y = 0 and of y = 1."""
     members = np.array([1 - learner.Y, learner.Y])
     return learner.problem.X.combine(members / members.sum(axis=1, keepdims=True))
+
+
+@dataclass(frozen=True, eq=False)
+class Influences:
+    """z = Σ terms + plain + start."""
+
+    terms: Array  # (m,): cᵢ·(xᵢ·r)
+    likeness: Array  # (m,): xᵢ·r
+    plain: float  # z of the plain part, b included
+    start: float  # what is left of the starting weights, times r
+
+
+def influences(neuron: Neuron, state: Array, picture: Bytes) -> Influences | None:
+    """What each training picture adds to z; None if the run does not keep w as Σ cᵢ·xᵢ.
+
+    Raw terms cᵢ·(xᵢ·x) pick the same bright pictures whatever x shows. So x is split into a plain
+    part, the mean picture at the brightness and contrast that fit x best, and the rest, r. As r is
+    at right angles to the mean picture, the terms mean the same with centring and without.
+    """
+    space = neuron.space
+    if not isinstance(space, PictureSpace):
+        return None
+    x = picture.reshape(-1) / 255
+    basis = np.column_stack([space.X.mean, np.ones(len(x))])
+    plain = basis @ np.linalg.lstsq(basis, x, rcond=None)[0]
+    terms, start = space.terms(state, x - plain)
+    plain_z = space.probe(state[None], plain[None]).item() + space.bias(state[None]).item()
+    return Influences(terms, space.X.project((x - plain)[None])[0], plain_z, start)
 
 
 def smallest_flip(w: Array, b: float, picture: Bytes) -> Bytes | None:

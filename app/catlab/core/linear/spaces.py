@@ -178,6 +178,11 @@ class PictureSpace(Space):
     def probe(self, states: Array, V: Array) -> Array:
         return states @ self._along(V).T
 
+    def terms(self, state: Array, v: Array) -> tuple[Array, float]:
+        """w·v taken apart: each training picture's term (m,), and that of the starting weights."""
+        terms = state * self._along(v[None])[0]
+        return terms[self.learnt], float(terms[self._s].sum())
+
     def squared_norm(self, states: Array, Z: Array) -> Array:
         c, s, beta = states[:, self.learnt], states[:, self._s], states[:, -1]
         along_pictures = Z - (c.sum(axis=1) + beta)[:, None]

@@ -7,9 +7,10 @@ from fastapi import APIRouter, Path
 from typing_extensions import TypedDict
 
 from catlab.core import model
-from catlab.core.examples import SIDE
-from catlab.core.linear import insights
+from catlab.core.examples import SIDE, Bytes
+from catlab.core.linear import insights, spaces
 from catlab.core.linear.neuron import NeuronView
+from catlab.core.model import Array
 from catlab.data.pictures.render import signed_picture
 from catlab.errors import ConflictError
 from catlab.live.runs.protocol import Series, encoded
@@ -22,6 +23,7 @@ from catlab.web.routes.insights import Picture
 router = APIRouter(prefix="/api/runs/{run_id}", tags=["looking inside"])
 
 STRONGEST_PULLS = 6
+STRONGEST_INFLUENCES = 4
 Coordinate = Annotated[int, Path(ge=0, lt=SIDE)]
 
 
@@ -53,6 +55,35 @@ class BowlReport(TypedDict):
     steps: list[int]
     path: list[list[float]]
     held: float
+
+
+class Influence(TypedDict):
+    picture: int
+    y: int
+    term: float  # what it adds to z
+    alike: bool  # it differs from the mean picture in the same way, not in the opposite one
+
+
+class Camp(TypedDict):
+    """The training pictures whose terms have one sign."""
+
+    strongest: list[Influence]
+    others: float  # the sum of the remaining terms
+
+
+class InfluenceParts(TypedDict):
+    """z = both camps' terms + plain + start."""
+
+    pictures_for: Camp
+    pictures_against: Camp
+    plain: float  # z of the mean picture at this one's brightness and contrast
+    start: float  # from a random start or a loaded model
+
+
+class InfluenceReport(TypedDict):
+    step: int
+    parts: InfluenceParts | None  # None with more than `limit` training pictures
+    limit: int
 
 
 class Flip(TypedDict):
@@ -113,6 +144,46 @@ async def flip_verdict(body: Picture, run: OwnRun, step: int | None = None) -> F
         lambda at: insights.smallest_flip(_view(at).w, at.view.b, pixels), step
     )
     return {"pixels": None if flipped is None else encoded(flipped.tobytes())}
+
+
+@router.post("/influences")
+async def find_influences(body: Picture, run: OwnRun, step: int | None = None) -> InfluenceReport:
+    """The training pictures that did most for and against the verdict on any picture."""
+    pixels = decoded(body.pixels)
+
+    def work(at: Snapshot) -> InfluenceReport:
+        parts = _influence_parts(at, pixels)
+        return {"step": at.step, "parts": parts, "limit": spaces.MAX_PICTURE_SPACE}
+
+    return await run.compute(work, step)
+
+
+def _influence_parts(at: Snapshot, pixels: Bytes) -> InfluenceParts | None:
+    found = insights.influences(insights.as_neuron(at.learner), at.state, pixels)
+    if found is None:
+        return None
+
+    def camp(sizes: Array) -> Camp:
+        members = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes > 0)]
+        return {
+            "strongest": [
+                {
+                    "picture": i,
+                    "y": int(at.learner.Y[i]),
+                    "term": found.terms[i],
+                    "alike": bool(found.likeness[i] > 0),
+                }
+                for i in members[:STRONGEST_INFLUENCES].tolist()
+            ],
+            "others": found.terms[members[STRONGEST_INFLUENCES:]].sum(),
+        }
+
+    return {
+        "pictures_for": camp(found.terms),
+        "pictures_against": camp(-found.terms),
+        "plain": found.plain,
+        "start": found.start,
+    }
 
 
 @router.get("/means")
