@@ -23,14 +23,30 @@ def ready(page):
     return page
 
 
+def open_menu(page, name):
+    """Unfold the top bar's menu that holds a control, if one does."""
+    page.locator(f"#controls [name={name}]").evaluate(
+        "field => field.closest('details:not([open])')?.querySelector('summary').click()"
+    )
+
+
+def choose(page, name, value):
+    """Pick a speed or a dataset."""
+    open_menu(page, name)
+    page.select_option(f"#controls [name={name}]", value)
+    page.keyboard.press("Escape")
+    page.focus("#controls .play")
+
+
 def set_field(page, name, text):
+    open_menu(page, name)
     page.fill(f"#controls [name={name}]", text)
     page.keyboard.press("Enter")
     page.locator(f"#controls [name={name}]").blur()
 
 
 def finish(page):
-    page.select_option("[name=speed]", "max")
+    choose(page, "speed", "max")
     page.click("#controls .play")
     at_step(page, page.input_value("[name=steps]"))
     return page

@@ -69,3 +69,12 @@ export function parseNumber(text) {
   const valid = /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i.test(plain);
   return valid && Number.isFinite(Number(plain)) ? Number(plain) : null;
 }
+
+/**
+ * A count as someone typed it. It has no decimals, so in "10,000" the comma groups thousands.
+ * @param {string} text
+ */
+export function parseCount(text) {
+  const grouped = /^[1-9]\d{0,2}([,.'’]\d{3})+$/.test(text.trim());
+  return parseNumber(grouped ? text.replace(/\D/g, "") : text);
+}

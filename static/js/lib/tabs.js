@@ -25,7 +25,7 @@ export function tabList(root, onSelect) {
     tab.addEventListener("click", () => select(tab.dataset.tab ?? ""));
     tab.addEventListener("keydown", (event) => {
       const turn = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-      if (!turn) return;
+      if (!turn || event.defaultPrevented) return;
       const next = tabs[(i + turn + tabs.length) % tabs.length];
       next.focus();
       next.click();

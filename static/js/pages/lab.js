@@ -1,14 +1,15 @@
-import { find, isHost, setText } from "../lib/dom.js";
+import { find, isHost, setText, show } from "../lib/dom.js";
 import { t } from "../lib/i18n.js";
 import { notify } from "../lib/notice.js";
 import { loadPlotly } from "../lib/plotly.js";
 import { onNextPaint } from "../lib/timing.js";
-import { numberIn } from "../lib/wording.js";
+import { numberIn, recipeInWords } from "../lib/wording.js";
 import { api } from "../net/api.js";
 import { keepCurrent } from "../net/current.js";
 import { Session } from "../net/session.js";
 import { Focus } from "../state/focus.js";
 import { Controls } from "../views/controls.js";
+import { closeMenu } from "../views/menus.js";
 import { troubleWith } from "../views/story.js";
 import { offerClassic } from "./classic.js";
 import { openFromAddress } from "./lab/address.js";
@@ -17,18 +18,19 @@ import { followRenames } from "./lab/news.js";
 import { mountPanels } from "./lab/panels.js";
 import { Screen } from "./lab/screen.js";
 import { mountTools } from "./lab/tools.js";
+import { transportOf } from "./lab/transport.js";
 
 const session = new Session();
 const focus = new Focus();
 const screen = new Screen();
 const openTool = mountTools(session, focus, screen);
 
+/** @type {import("./lab/transport.js").Transport} */
+const transport = transportOf(session, (playing) => controls.expect(playing));
 const controls = new Controls(find("#controls"), {
   buttons: {
-    toggle: () => session.control("toggle"),
-    back: () => session.control("back"),
-    forward: () => session.control("step"),
-    reset: () => session.control("reset"),
+    ...transport,
+    class: () => find("#start-class").click(),
     projector: () => screen.project(false),
   },
   seek: session.seek,
@@ -42,7 +44,12 @@ const controls = new Controls(find("#controls"), {
       }
     },
     speed: (text) => session.change({ speed: text === "auto" || text === "max" ? text : +text }),
-    dataset: (dataset) => session.start({ ...session.run?.recipe, dataset }),
+    async dataset(dataset) {
+      find("#panels").ariaBusy = "true";
+      await session.start({ ...session.run?.recipe, dataset }).finally(() => {
+        find("#panels").ariaBusy = null;
+      });
+    },
   },
 });
 
@@ -65,7 +72,13 @@ const paint = onNextPaint(() => {
 
   const started = performance.now();
   drawPanels(session.shown);
-  controls.update(session.shown.run, session.shown.frame);
+  const { run, frame } = session.shown;
+  controls.update(run, frame);
+  const changes = recipeInWords(run.recipe, run.loaded);
+  show(find("#about-run"), {
+    name: run.name ?? "",
+    whatifs: changes && t("What if: {changes}", { changes }),
+  });
   performance.clearMeasures("frame");
   performance.measure("frame", { start: started }); // for the browser's profiler and benchmarks
 });
@@ -74,7 +87,7 @@ const listDatasets = keepCurrent(
   () => api("GET", "/datasets"),
   (datasets) => {
     controls.listDatasets(datasets);
-    if (isHost) offerClassic(datasets, () => session.start({ dataset: "classic" }));
+    if (isHost) offerClassic(datasets, () => session.start({ dataset: "classic" }).then(closeMenu));
   },
   isHost,
 );
@@ -88,7 +101,7 @@ session.on("run", () => {
   }
 });
 focus.onChange(paint);
-bindKeys(session, screen);
+bindKeys(session, screen, transport);
 if (isHost) followRenames(session);
 openFromAddress(session).then(async () => {
   if (isHost) (await import("./class/teacher.js")).mountClass(session, focus, paint);

@@ -1,8 +1,12 @@
 import { act, el, find, findAll, show } from "../lib/dom.js";
 import { significant, typed } from "../lib/format.js";
-import { datasetTitle, t } from "../lib/i18n.js";
+import { classNames, datasetTitle, t } from "../lib/i18n.js";
+import { closeMenu, closeMenusOnLeaving } from "./menus.js";
 
 /** @import {Dataset, Frame, Run} from "../state/types.js" */
+
+/** How long after the answer to a command its frame has surely come. */
+const FRAME_DUE_MS = 200;
 
 /** The round values that the α slider stops at. */
 const ALPHAS = [-5, -4, -3, -2, -1]
@@ -30,6 +34,8 @@ export class Controls {
   /** Fields that the user is changing, which frames must leave alone. */
   #busy = new Set();
   #refresh = () => {};
+  /** @type {boolean | null} whether the run will be playing once the server has answered */
+  #expected = null;
 
   /**
    * @param {HTMLElement} root
@@ -45,12 +51,20 @@ export class Controls {
     this.dataset = find("[name=dataset]", root, HTMLSelectElement);
     this.slider.max = String(ALPHAS.length - 1);
     act(root, buttons);
+    closeMenusOnLeaving();
+    // The arrow keys go from one dataset to the next, so only a click or Enter closes the list.
+    this.dataset.addEventListener("click", ({ target }) => {
+      if (target instanceof HTMLOptionElement) closeMenu();
+    });
+    this.dataset.addEventListener("keyup", ({ key }) => key === "Enter" && closeMenu());
+    this.alpha.addEventListener("input", () => this.#fitAlpha());
 
     this.#edit(this.timeline, async () => seek(this.timeline.valueAsNumber));
     this.timeline.addEventListener("input", () => seek(this.timeline.valueAsNumber));
     this.#edit(this.slider, () => fields.alpha(this.alpha.value), this.alpha);
     this.slider.addEventListener("input", () => {
       this.alpha.value = typed(ALPHAS[this.slider.valueAsNumber]);
+      this.#fitAlpha();
     });
     for (const name of /** @type {const} */ (["alpha", "steps", "speed", "dataset"])) {
       this.#edit(this[name], () => fields[name](this[name].value));
@@ -99,10 +113,22 @@ export class Controls {
     });
   }
 
+  #fitAlpha() {
+    this.alpha.style.setProperty("--digits", String(this.alpha.value.length));
+  }
+
+  /** @param {boolean | null} playing null leaves it to the next frame */
+  expect(playing) {
+    this.#expected = playing;
+    if (playing !== null) this.#refresh();
+    else setTimeout(() => this.#refresh(), FRAME_DUE_MS);
+  }
+
   /** @param {Dataset[]} datasets */
   listDatasets(datasets) {
     const options = datasets.map(({ name }) => el("option", { value: name }, datasetTitle(name)));
     this.dataset.replaceChildren(...options);
+    this.dataset.size = Math.max(2, Math.min(8, options.length));
     this.#refresh();
   }
 
@@ -112,7 +138,8 @@ export class Controls {
    */
   update(run, frame) {
     this.#refresh = () => this.update(run, frame);
-    this.root.inert = false;
+    if (this.root.inert) this.root.inert = false;
+    this.root.toggleAttribute("data-fresh", frame.reached === 0);
     /** @type {(field: HTMLInputElement | HTMLSelectElement, value: string | number) => void} */
     const set = (field, value) => {
       if (!this.#busy.has(field) && field.value !== String(value)) field.value = String(value);
@@ -126,16 +153,21 @@ export class Controls {
     set(this.dataset, run.dataset.name);
     this.slider.setAttribute("aria-valuetext", this.alpha.value);
 
+    this.#fitAlpha();
+
     const safe = run.safe_alpha;
-    const at = stopOf(safe ?? run.default_alpha) / (ALPHAS.length - 1);
-    find("#threshold", this.root).style.setProperty("--at", String(at));
-    find("#threshold", this.root).hidden = safe === null;
-    const formula = run.recipe.l2 ? "2/(L+λ)" : "2/L";
+    const threshold = find("#threshold", this.root);
+    this.slider.style.setProperty("--at", String(stopOf(safe ?? 1) / (ALPHAS.length - 1)));
+    threshold.toggleAttribute("hidden", safe === null);
+    threshold.toggleAttribute("data-passed", frame.alpha > (safe ?? Infinity));
+    const [no, yes] = classNames(run.classes);
     show(this.root, {
       step: String(frame.step),
-      threshold: safe === null ? "" : `${formula} = ${significant(safe, 2)}`,
+      task: t("Press Play, and the model learns to sort pictures: “{yes}” or “{no}”.", { yes, no }),
+      threshold: safe === null ? "" : t("safe below {alpha}", { alpha: significant(safe, 2) }),
+      dataset: datasetTitle(run.dataset.name),
     });
-    const playing = frame.status === "playing";
+    const playing = this.#expected ?? frame.status === "playing";
     const label = frame.status === "finished" ? t("Train some more") : t("Play");
     for (const button of findAll(".play")) {
       button.toggleAttribute("data-playing", playing);

@@ -1,3 +1,9 @@
+import { find } from "../../lib/dom.js";
+import { closeMenu } from "../../views/menus.js";
+
+/** The panels that the keys 1 to 5 enlarge. */
+const PANELS = ["cost", "sigmoid", "weights", "gradient", "picture"];
+
 /**
  * Whether the focused element needs this key for itself.
  * @param {Element} target
@@ -8,33 +14,29 @@ function usesKey(target, code, clicked) {
   if (code === "Escape") return Boolean(target.closest("dialog"));
   if (code.startsWith("Page")) return false;
   if (target.matches("input:not([type=range], [type=checkbox])")) return true;
-  if (code === "Space") return !clicked && target.matches("button, select, [type=checkbox]");
+  if (code === "Space")
+    return !clicked && target.matches("button, select, summary, [type=checkbox]");
   if (!code.startsWith("Arrow")) return false;
-  return target.matches("select")
-    ? !clicked
-    : Boolean(target.closest("[data-own-keys], [type=range]"));
+  if (target.closest("dialog [role=tab]")) return true;
+  if (target.matches("select, [type=range], [role=tab]")) return !clicked;
+  return Boolean(target.closest("[data-own-keys]"));
 }
 
 /**
  * The keyboard, and a presenter's clicker, which sends PageUp, PageDown and B or a full stop.
  * @param {import("../../net/session.js").Session} session
  * @param {import("./screen.js").Screen} screen
+ * @param {import("./transport.js").Transport} transport
  */
-export function bindKeys(session, screen) {
-  const toggle = () => session.control("toggle");
-  const back = () => session.control("back");
-  const forward = () => session.control("step");
-
+export function bindKeys(session, screen, { toggle, back, forward, reset }) {
   /** @type {Record<string, () => unknown>} by physical key, so that a Russian layout works too */
   const always = {
     Space: toggle,
     ArrowLeft: back,
     ArrowRight: forward,
     KeyP: () => screen.project(!screen.projecting),
-    Escape: () => (screen.expanded ? screen.expand(null) : screen.project(false)),
-    ...Object.fromEntries(
-      screen.panels.map(({ id }, i) => [`Digit${i + 1}`, () => screen.toggle(id)]),
-    ),
+    Escape: () => closeMenu() || (screen.expanded ? screen.expand(null) : screen.project(false)),
+    ...Object.fromEntries(PANELS.map((id, i) => [`Digit${i + 1}`, () => screen.toggle(id)])),
   };
   /** @type {Record<string, () => unknown>} */
   const projecting = {
@@ -42,7 +44,7 @@ export function bindKeys(session, screen) {
     PageDown: forward,
     KeyB: toggle,
     Period: toggle,
-    KeyR: () => session.control("reset"),
+    KeyR: reset,
     KeyC: () => document.getElementById("start-class")?.click(),
   };
 
@@ -51,7 +53,10 @@ export function bindKeys(session, screen) {
   let clicked = /** @type {Element | null} */ (null);
   document.addEventListener("pointerdown", ({ target }) => {
     if (!(target instanceof Element)) return;
-    clicked = target.closest("button, select") ?? target.closest("label")?.control ?? null;
+    clicked =
+      target.closest("button, select, summary, input") ?? target.closest("label")?.control ?? null;
+    // A choice from a menu hands the focus to the menu's button.
+    if (target.matches("[size] option")) clicked = find("#dataset-menu summary");
   });
   // So does the button that gets the focus back from a dialog.
   for (const dialog of document.querySelectorAll("dialog")) {
@@ -59,7 +64,8 @@ export function bindKeys(session, screen) {
       clicked = document.activeElement;
     });
   }
-  document.addEventListener("keydown", async (event) => {
+  /** @param {KeyboardEvent} event */
+  async function press(event) {
     const { target, code } = event;
     if (code === "Tab") clicked = null;
     if (event.ctrlKey || event.metaKey || event.altKey || !(target instanceof Element)) return;
@@ -73,5 +79,6 @@ export function bindKeys(session, screen) {
     } finally {
       working = false;
     }
-  });
+  }
+  document.addEventListener("keydown", press, { capture: true });
 }

@@ -8,7 +8,7 @@ export class Screen {
   constructor() {
     const query = new URLSearchParams(location.search);
     this.expand(query.get("panel"));
-    this.project(query.has("projector"));
+    this.project(!["0", "false", "no", "off"].includes(query.get("projector") ?? "off"));
     find("#projector").addEventListener("click", () => this.project(true));
     act(find("#panels"), { expand: (button) => this.toggle(button.closest(".panel")?.id ?? null) });
   }

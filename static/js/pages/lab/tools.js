@@ -80,7 +80,10 @@ export function mountTools(session, focus, screen) {
     screen.project(false);
     select(name);
     section.scrollIntoView();
-    find("[aria-selected=true]", section).focus({ preventScroll: true });
+    // Not its tab, which would take the arrow keys from the run.
+    const tool = find(`#tool-${current}`);
+    tool.tabIndex = -1;
+    tool.focus({ preventScroll: true });
   }
 
   new IntersectionObserver((entries) => {
