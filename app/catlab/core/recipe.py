@@ -82,7 +82,7 @@ class Recipe:
         False,
         help="Subtract the mean picture.",
         label=N_("Subtract the mean picture"),
-        hint=N_("The 2/L mark jumps to the right, so a much larger α is safe."),
+        hint=N_("The safe limit of α jumps: a much larger step is safe."),
     )
     shuffle_labels: bool = option(
         False,

@@ -1,5 +1,5 @@
 import { facts } from "./facts.js";
-import { parseNumber, percent, significant } from "./format.js";
+import { parseCount, parseNumber, percent, significant } from "./format.js";
 import { t } from "./i18n.js";
 import { Refusal } from "./notice.js";
 
@@ -11,6 +11,7 @@ export function verdictInWords(p, names) {
   if (p === 0.5) return t("Don’t know");
   const name = names[Number(p > 0.5)];
   const sure = Math.max(p, 1 - p);
+  if (sure < 0.55) return t("Not sure");
   if (sure >= 0.95) return t("Almost surely: {name}", { name });
   return sure >= 0.7 ? t("Probably: {name}", { name }) : t("Leaning to: {name}", { name });
 }
@@ -79,7 +80,7 @@ export function recipeInWords(recipe, loaded) {
  * @param {string} name
  */
 export function numberIn(text, name, whole = false) {
-  const value = parseNumber(String(text));
+  const value = (whole ? parseCount : parseNumber)(String(text));
   if (value === null) throw new Refusal(t("{name}: type a number.", { name }));
   if (whole && !Number.isSafeInteger(value)) {
     throw new Refusal(t("{name}: type a whole number.", { name }));

@@ -58,6 +58,11 @@ export class Controls {
     });
     this.dataset.addEventListener("keyup", ({ key }) => key === "Enter" && closeMenu());
     this.alpha.addEventListener("input", () => this.#fitAlpha());
+    // The same α again still counts: it drops the changes of α planned for later steps.
+    this.alpha.addEventListener("keydown", ({ key }) => {
+      if (key === "Enter" && !this.#busy.has(this.alpha))
+        this.alpha.dispatchEvent(new Event("change"));
+    });
 
     this.#edit(this.timeline, async () => seek(this.timeline.valueAsNumber));
     this.timeline.addEventListener("input", () => seek(this.timeline.valueAsNumber));

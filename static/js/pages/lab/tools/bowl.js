@@ -1,5 +1,4 @@
 import { find, show } from "../../../lib/dom.js";
-import { fixed } from "../../../lib/format.js";
 import { t } from "../../../lib/i18n.js";
 import { api } from "../../../net/api.js";
 import { BowlChart } from "../../../views/bowl.js";
@@ -24,8 +23,7 @@ export function mount({ root }) {
       const bowl = await api("GET", `/runs/${run.id}/bowl`);
       slice = { run: run.id, at: performance.now(), bowl };
     }
-    const share = fixed(100 * slice.bowl.held, 1);
-    show(root, { held: t("It holds {share}% of the path’s spread.", { share }) });
+    show(root, { held: "" });
     chart.plot(slice.bowl, frame.step);
   };
 }
