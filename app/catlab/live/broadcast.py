@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections import Counter
 from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import suppress
 from typing import NamedTuple
 
 from pydantic_core import to_json
@@ -97,6 +98,7 @@ class Channel:
         self._pump: asyncio.Task[None] | None = None
         self._rendering = False
         self._rendered = asyncio.Event()
+        self._hurried = asyncio.Event()
 
     @property
     def watched(self) -> bool:
@@ -110,6 +112,10 @@ class Channel:
         else:
             for feed in self.feeds:
                 feed.retract(self._name)
+
+    def hurry(self) -> None:
+        """Cut the rest short, for a change that someone is waiting to see."""
+        self._hurried.set()
 
     def start(self) -> None:
         if self._stale and self._pump is None:
@@ -133,6 +139,7 @@ class Channel:
             while self._render and self._stale and self.watched:
                 started = time.monotonic()
                 self._stale, self._rendering = False, True
+                self._hurried.clear()
                 data = await self._render()
                 self._rendering = False
                 for feed in self.feeds:
@@ -140,7 +147,9 @@ class Channel:
                 self._notify()
                 spent = time.monotonic() - started
                 # A slow render rests as long as it ran, leaving the processor to training.
-                await asyncio.sleep(max(self._gap - spent, min(spent, 0.2)))
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(max(self._gap - spent, min(spent, 0.2))):
+                        await self._hurried.wait()
         finally:
             self._pump, self._rendering = None, False
             self._notify()

@@ -68,6 +68,7 @@ class Allowance:
     large_photos: Workers | None  # for pictures past the two limits below, if those are read at all
     tick: float  # seconds between a playing run's moves
     burst: float  # seconds of arithmetic that one move may take
+    frame_gap: float  # seconds between a playing run's full frames, which the page eases between
     light_gap: float  # seconds between light frames
     charts_gap: float  # seconds between a phone's charts
     steps: int
@@ -96,6 +97,7 @@ def host_allowance() -> Allowance:
         large_photos=None,
         tick=1 / 25,
         burst=0.025,
+        frame_gap=0.08,
         light_gap=0.1,
         charts_gap=1.5,
         steps=MAX_STEPS,
@@ -114,6 +116,7 @@ def guest_allowance() -> Allowance:
         large_photos=Workers(threads=1, queue=60, rest=0.5),
         tick=0.2,
         burst=0.002,
+        frame_gap=0.2,
         light_gap=0.2,
         charts_gap=2.0,
         steps=GUEST_STEPS,

@@ -167,7 +167,7 @@ class Run:
             case "step":
                 await self.step_forward()
             case "back":
-                await self.pause()
+                await self._halt()
                 await self.seek(max(0, self.step - 1))
             case "reset":
                 await self.seek(0)
@@ -215,10 +215,14 @@ class Run:
             self._clock = asyncio.create_task(self._keep_time(self._stop))
             self.touch()
 
-    async def pause(self) -> None:
+    async def _halt(self) -> None:
         self._stop.set()
-        async with self._changing:  # let the move in progress land
-            self.touch()
+        async with self._changing:
+            pass  # the move in progress has landed
+
+    async def pause(self) -> None:
+        await self._halt()
+        self.touch()
 
     async def step_forward(self) -> None:
         self._check_trainable()
@@ -257,7 +261,7 @@ class Run:
                             self.snapshot = await self.allowance.clock.run(self._forward, count)
                             if not self.playing:
                                 stop.set()  # at the end, so that added steps wait for play
-                            self.touch()
+                            self.viewers.touch()
                 await asyncio.sleep(max(0.002, self.allowance.tick - (time.monotonic() - now)))
         finally:
             stop.set()
@@ -274,7 +278,9 @@ class Run:
         return Snapshot(history, min(goal, history.reached))
 
     def touch(self) -> None:
+        """Show a change at once. The clock's own moves wait for the next frame."""
         self.viewers.touch()
+        self.viewers.hurry()
 
     def close(self) -> None:
         self._stop.set()

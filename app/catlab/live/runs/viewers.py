@@ -15,7 +15,7 @@ class Viewers:
     def __init__(self, run: "Run") -> None:
         """Only the channels hold the run, so closing them lets it go."""
         self.full_feed, self.light_feed = Feed(), Feed()
-        self._frames = Channel("frame", run.allowance.tick, partial(_frame, run))
+        self._frames = Channel("frame", run.allowance.frame_gap, partial(_frame, run))
         self._light = Channel("frame", run.allowance.light_gap, partial(_light_frame, run))
         self._charts, self._bare_charts = (
             Channel("charts", run.allowance.charts_gap, partial(_charts, run, pictures))
@@ -50,6 +50,10 @@ class Viewers:
     def touch(self) -> None:
         for channel in self._channels:
             channel.touch()
+
+    def hurry(self) -> None:
+        """Light streams keep their pace, which is what spares a phone's connection."""
+        self._frames.hurry()
 
     def close(self) -> None:
         for channel in self._channels:
