@@ -19,19 +19,13 @@ export function tile(root, name) {
   return find(`[data-picture=${name}]`, root, HTMLCanvasElement);
 }
 
-/**
- * @param {HTMLCanvasElement} canvas
- * @param {(pixel: number, channel: number) => number} byte
- */
-function paint(canvas, byte) {
+/** Reused, because eight pictures are painted on every refresh. It stays opaque. */
+const image = new ImageData(SIDE, SIDE);
+const bytes = image.data.fill(255);
+
+/** @param {HTMLCanvasElement} canvas */
+function putImage(canvas) {
   if (canvas.width !== SIDE) canvas.width = canvas.height = SIDE;
-  const image = new ImageData(SIDE, SIDE);
-  for (let pixel = 0; pixel < SIDE * SIDE; pixel++) {
-    for (let channel = 0; channel < 3; channel++) {
-      image.data[pixel * 4 + channel] = byte(pixel, channel);
-    }
-    image.data[pixel * 4 + 3] = 255;
-  }
   canvas.getContext("2d")?.putImageData(image, 0, 0);
 }
 
@@ -40,30 +34,38 @@ function paint(canvas, byte) {
  * @param {ArrayLike<number>} pixels 64·64·3 bytes
  */
 export function drawPicture(canvas, pixels) {
-  paint(canvas, (pixel, channel) => pixels[pixel * 3 + channel]);
+  for (let i = 0; i < 3 * SIDE * SIDE; i++) bytes[i + Math.floor(i / 3)] = pixels[i];
+  putImage(canvas);
 }
 
 /**
  * w or dw as one RGB picture, in which mid-grey is zero.
  * @param {HTMLCanvasElement} canvas
  * @param {ArrayLike<number>} values 64·64·3 of them
+ * @param {number} reach the size that gets the full colour
  */
-export function drawSigned(canvas, values) {
-  const reach = reachOf(values) || 1;
-  paint(canvas, (pixel, channel) => 127.5 + (127.5 * values[pixel * 3 + channel]) / reach);
+export function drawSigned(canvas, values, reach = reachOf(values) || 1) {
+  for (let i = 0; i < values.length; i++) {
+    bytes[i + Math.floor(i / 3)] = 127.5 + (127.5 * values[i]) / reach;
+  }
+  putImage(canvas);
 }
 
 /**
  * One number a pixel, from blue through white to orange.
  * @param {HTMLCanvasElement} canvas
  * @param {ArrayLike<number>} values 64·64 of them
+ * @param {number} reach the size that gets the full colour
  */
-export function drawMap(canvas, values) {
-  const reach = reachOf(values) || 1;
-  paint(canvas, (pixel, channel) => {
-    const share = values[pixel] / reach;
-    return 255 + (SCALE[share < 0 ? 0 : 2][channel] - 255) * Math.abs(share);
-  });
+export function drawMap(canvas, values, reach = reachOf(values) || 1) {
+  for (let pixel = 0; pixel < values.length; pixel++) {
+    const colour = SCALE[values[pixel] < 0 ? 0 : 2];
+    const share = Math.abs(values[pixel]) / reach;
+    for (let channel = 0; channel < 3; channel++) {
+      bytes[pixel * 4 + channel] = 255 + (colour[channel] - 255) * share;
+    }
+  }
+  putImage(canvas);
 }
 
 /**

@@ -19,7 +19,7 @@ export class Plot extends Surface {
   /** Plain text, because Plotly would measure its own titles again on every frame. */
   #titles = [0, 1].map(() => el("span", { class: "axis-title" }));
 
-  get #margin() {
+  get margin() {
     const { text } = this.look;
     return {
       l: Math.round((1.9 + 0.55 * this.tickLength) * text),
@@ -49,7 +49,7 @@ export class Plot extends Surface {
       });
       const layout = {
         ...baseLayout(look, this),
-        margin: this.#margin,
+        margin: this.margin,
         xaxis: axis(x, this.width / 5),
         yaxis: axis(y, this.height / 2.4),
       };
@@ -67,7 +67,7 @@ export class Plot extends Surface {
    */
   pixelOf(x, y) {
     const [[left, right], [bottom, top]] = this.#ranges;
-    const { l, r, t, b } = this.#margin;
+    const { l, r, t, b } = this.margin;
     return {
       x: l + ((x - left) / (right - left)) * (this.width - l - r),
       y: t + ((top - y) / (top - bottom)) * (this.height - t - b),

@@ -1,6 +1,7 @@
 import { token } from "./dom.js";
 import { language, t } from "./i18n.js";
 import { Refusal } from "./notice.js";
+import { afterPaint } from "./timing.js";
 
 /** @type {Promise<void> | undefined} */
 let loading;
@@ -18,6 +19,34 @@ export function loadPlotly() {
     document.head.append(script);
   });
   return loading;
+}
+
+/** @type {Map<object, () => void>} */
+const waiting = new Map();
+let serving = false;
+
+/**
+ * Draw with Plotly once it has loaded: one chart a refresh, just after the paint, when the sizes
+ * that Plotly reads cost no layout. An owner's newer drawing replaces one that still waits.
+ * @param {object} owner
+ * @param {() => void} draw
+ */
+export async function inTurn(owner, draw) {
+  waiting.set(owner, draw);
+  if (serving) return;
+  serving = true;
+  try {
+    await afterPaint();
+    await loadPlotly();
+    for (const [next, drawNext] of waiting) {
+      waiting.delete(next);
+      drawNext();
+      await afterPaint();
+    }
+  } finally {
+    // After a failed download, every frame would otherwise ask again and repeat the notice.
+    serving = !("Plotly" in globalThis);
+  }
 }
 
 export const CONFIG = { displayModeBar: false, showSendToCloud: false };

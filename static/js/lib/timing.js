@@ -3,6 +3,10 @@ export function sleep(ms) {
   return new Promise((resolve) => setTimeout(resolve, ms));
 }
 
+export function afterPaint() {
+  return new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+}
+
 /**
  * Calls never overlap or pile up: those made while one runs collapse into the last of them.
  * @template {unknown[]} A

@@ -1,16 +1,33 @@
 import { floatsOf, reachOf } from "../lib/arrays.js";
 import { find } from "../lib/dom.js";
+import { Easing } from "../lib/easing.js";
 import { fixed, significant } from "../lib/format.js";
 import { t } from "../lib/i18n.js";
 import { line, logAxis, Plot } from "../lib/plot.js";
-import { roundUp } from "../lib/sketch.js";
+import { inTurn } from "../lib/plotly.js";
+import { roundUp } from "../lib/scales.js";
+import { CostTip } from "./cost-tip.js";
 
 /** @import {Frame} from "../state/types.js" */
+/** @import {Theme} from "../lib/plotly.js" */
+/** @typedef {{id: string, step: number, curves: Frame["curves"]}} Original what a branch left */
+/** @typedef {{id: string, frame: Frame, original: Original | null}} Subject */
+/** @typedef {Subject & {end: number, y: {type: string, range: number[]}, key: string}} Scene */
 
-/** J over the steps. A click goes to that step. */
+const CATCH_UP_MS = 1000;
+
+/** J over the steps, by Plotly, and its moving tip on a canvas. A click goes to that step. */
 export class CostChart {
-  /** @type {Frame | null} */
-  #frame = null;
+  /** @type {Scene | null} */
+  #wanted = null;
+  /** @type {Scene | null} what Plotly shows */
+  #plotted = null;
+  #plottedAt = 0;
+  #step = 0;
+  #easing = new Easing((values) => {
+    this.#step = values[0];
+    this.#drawTip();
+  });
 
   /**
    * @param {HTMLElement} panel
@@ -18,58 +35,111 @@ export class CostChart {
    */
   constructor(panel, onSeek) {
     this.plot = new Plot(find(".chart", panel));
+    this.tip = new CostTip(find("canvas", panel, HTMLCanvasElement), this.plot);
     this.log = find("[name=log]", panel, HTMLInputElement);
-    this.log.addEventListener("change", () => this.#frame && this.draw(this.#frame));
+    this.log.addEventListener("change", () => this.#wanted && this.draw(this.#wanted));
+    new ResizeObserver(() => this.#drawTip()).observe(this.plot.element);
     this.plot.element.addEventListener("click", (event) => {
-      if (!this.#frame) return;
-      const [zero, one] = [0, 1].map((step) => this.plot.pixelOf(step, 0).x);
-      const step = Math.round((this.plot.locate(event).x - zero) / (one - zero));
-      onSeek(Math.max(0, Math.min(this.#frame.reached, step)));
+      const scene = this.#plotted;
+      if (!scene || !this.#wanted) return;
+      const { l, r } = this.plot.margin;
+      const share = (this.plot.locate(event).x - l) / (this.plot.width - l - r);
+      onSeek(Math.max(0, Math.min(this.#wanted.frame.reached, Math.round(share * scene.end))));
     });
   }
 
-  /** @param {Frame} frame */
-  draw(frame) {
-    this.#frame = frame;
-    const { train, test } = frame.curves;
-    const [trainJ, testJ] = [floatsOf(train.values), test ? floatsOf(test.values) : []];
-    const highest = Math.max(reachOf(trainJ), reachOf(testJ), 1e-9);
-    const log = this.log.checked;
-    const y = log
-      ? logAxis(Math.min(...trainJ, ...testJ), highest)
-      : { type: "linear", range: [0, roundUp(highest * 1.04)] };
-    const [bottom, top] = y.range.map((end) => (log ? 10 ** end : end));
-    // A round end moves seldom, and an axis that stands still need not be drawn again.
-    const end = Math.max(10, Math.min(roundUp(frame.reached || 1), frame.steps));
-    const changes = frame.alphas.filter(([step]) => step > 0 && step <= frame.reached);
-
+  /** @param {Subject} subject */
+  draw(subject) {
+    const { id, frame } = subject;
+    const [before, scene] = [this.#wanted, sceneOf(subject, this.log.checked)];
+    if (frame === before?.frame && scene.key === before.key) return;
+    this.#wanted = scene;
+    const playing = frame.status === "playing";
+    this.#easing.to([frame.step], playing && id === before?.id);
     this.plot.element.setAttribute(
       "aria-label",
       t("J went from {first} at step 0 to {last} at step {step}.", {
-        first: fixed(trainJ[0]),
+        first: fixed(floatsOf(frame.curves.train.values)[0]),
         last: fixed(frame.J),
         step: frame.step,
       }),
     );
-    this.plot.show((look) => ({
-      traces: [
-        line(test ? floatsOf(test.steps) : [], testJ, look.test, look.stroke, "dot"),
-        line(floatsOf(train.steps), trainJ, look.ink, look.stroke),
-        {
-          ...line([frame.step, frame.step, frame.step], [bottom, frame.J, top], look.action, 1.5),
-          mode: frame.step < frame.reached ? "lines+markers" : "markers",
-          marker: { size: [0, 4 * look.stroke, 0], color: look.action, opacity: 1 },
-          cliponaxis: false,
-        },
-        ...changes.slice(-12).map(([step, alpha], i) => ({
-          ...line([step, step], [bottom, top], look.muted, 1.5, "dash"),
-          mode: "lines+text",
-          text: ["", `${"<br>".repeat(i % 3)} α = ${significant(alpha)} `],
-          textposition: step > 0.7 * end ? "bottom left" : "bottom right",
-        })),
-      ],
-      x: { title: t("step"), range: [0, end] },
-      y: { title: t("cost J"), ...y },
-    }));
+    const due = !playing || performance.now() - this.#plottedAt > CATCH_UP_MS;
+    const behind = frame.reached !== this.#plotted?.frame.reached;
+    if (scene.key !== this.#plotted?.key || (behind && due)) inTurn(this, () => this.#replot());
   }
+
+  #replot() {
+    const scene = this.#wanted;
+    if (!scene) return;
+    [this.#plotted, this.#plottedAt] = [scene, performance.now()];
+    this.plot.show((look) => ({
+      traces: tracesOf(scene, look),
+      x: { title: "", range: [0, scene.end] },
+      y: { title: "J", ...scene.y },
+    }));
+    this.#drawTip();
+  }
+
+  #drawTip() {
+    if (!this.#wanted) return;
+    const { frame } = this.#wanted;
+    this.tip.draw(frame, this.#plotted ?? this.#wanted, this.#plotted?.frame.reached, this.#step);
+  }
+}
+
+/**
+ * The axes that hold the curves. `key` changes when anything but the curves' length does.
+ * @param {Subject} subject
+ * @param {boolean} log
+ * @returns {Scene}
+ */
+function sceneOf({ id, frame, original }, log) {
+  const { train, test } = frame.curves;
+  const own = [train, ...(test ? [test] : [])].map((series) => floatsOf(series.values));
+  const left = original?.curves.train;
+  const ownHighest = Math.max(...own.map(reachOf), 1e-9);
+  // An original that blew up may leave the chart, and not flatten the branch that mends it.
+  const highest = Math.max(
+    ownHighest,
+    left ? Math.min(reachOf(floatsOf(left.values)), 4 * ownHighest) : 0,
+  );
+  const all = left ? [...own, floatsOf(left.values)] : own;
+  const y = log
+    ? logAxis(Math.min(...all.map((values) => Math.min(...values))), highest)
+    : { type: "linear", range: [0, roundUp(highest * 1.04)] };
+  // A round end moves seldom, and an axis that stands still need not be drawn again.
+  const leftEnd = (left && floatsOf(left.steps).at(-1)) || 0;
+  const end = Math.max(10, leftEnd, Math.min(roundUp(frame.reached || 1), frame.steps));
+  const key = JSON.stringify([id, original?.id, leftEnd, end, y.type, y.range, changesOf(frame)]);
+  return { id, frame, original, end, y, key };
+}
+
+/** @param {Frame} frame */
+function changesOf(frame) {
+  return frame.alphas.filter(([step]) => step > 0 && step <= frame.reached).slice(-12);
+}
+
+/**
+ * @param {Scene} scene
+ * @param {Theme} look
+ */
+function tracesOf({ frame, original, end, y }, look) {
+  /** @type {(series: Frame["curves"]["test"], colour: string, dash?: string) => object} */
+  const curve = (series, colour, dash) => {
+    const [steps, values] = series ? [series.steps, series.values].map(floatsOf) : [[], []];
+    return line(steps, values, colour, look.stroke, dash);
+  };
+  const [bottom, top] = y.range.map((edge) => (y.type === "log" ? 10 ** edge : edge));
+  return [
+    curve(frame.curves.test, look.test, "dot"),
+    curve(frame.curves.train, look.ink),
+    ...(original ? [{ ...curve(original.curves.train, look.ink), opacity: 0.22 }] : []),
+    ...changesOf(frame).map(([step, alpha], i) => ({
+      ...line([step, step], [bottom, top], look.muted, 1.5, "dash"),
+      mode: "lines+text",
+      text: ["", `${"<br>".repeat(i % 3)} α = ${significant(alpha)} `],
+      textposition: step > 0.7 * end ? "bottom left" : "bottom right",
+    })),
+  ];
 }

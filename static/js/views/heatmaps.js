@@ -1,107 +1,90 @@
 import { reachOf } from "../lib/arrays.js";
 import { find, findAll, show } from "../lib/dom.js";
+import { Easing } from "../lib/easing.js";
 import { significant } from "../lib/format.js";
-import { t } from "../lib/i18n.js";
-import { movedBy, pixelAt } from "../lib/keys.js";
-import { drawSigned, SCALE, SIDE } from "../lib/pixels.js";
-import { baseLayout, CONFIG } from "../lib/plotly.js";
+import { drawMap, drawSigned, SCALE, SIDE } from "../lib/pixels.js";
+import { baseLayout, CONFIG, inTurn } from "../lib/plotly.js";
 import { Surface } from "../lib/surface.js";
 
-/** @import {Pixel} from "../lib/keys.js" */
-
-const GAP = 4;
+const GAP = 4; // between tiles, in their own pixels, as in heatmaps.css
 const PITCH = SIDE + GAP;
+const LENGTH = 3 * PITCH - GAP;
 const COLOURS = SCALE.map((colour, i) => [i / 2, `rgb(${colour.join(",")})`]);
+const SETTLE_MS = 250;
 
 /**
- * w or dw as one RGB picture and three heatmaps. The three are tiles of a single Plotly trace,
- * because most of a redraw's cost is per plot.
+ * 64·64·3 signed numbers as one RGB picture and three heatmaps. The three are tiles of a single
+ * Plotly trace. It is too slow to redraw on every refresh, so canvases cover it while they move.
  */
 export class Heatmaps {
   /** @type {Float32Array | null} */
   #values = null;
-  /** @type {Pixel} */
-  #picked = { row: 0, column: 0 };
-  /** @type {Pixel | null} */
-  #pointed = null;
+  #playing = false;
+  #settling = 0;
 
-  /**
-   * @param {HTMLElement} panel
-   * @param {(pixel: Pixel, open: boolean) => void} onPick
-   */
-  constructor(panel, onPick) {
-    this.panel = panel;
-    this.canvas = find("canvas", panel, HTMLCanvasElement);
-    this.plot = new Surface(find(".plot", panel));
-    const tiles = find(".tiles", panel);
-    /** @param {MouseEvent} event */
-    const under = (event) => {
-      const box = tiles.getBoundingClientRect();
-      const cell = box.height / SIDE;
-      return pixelAt((event.clientY - box.top) / cell, ((event.clientX - box.left) / cell) % PITCH);
-    };
-    /** @param {Pixel | null} pixel */
-    const point = (pixel) => {
-      this.#pointed = pixel;
-      this.#showValues();
-    };
-    tiles.addEventListener("pointermove", (event) => point(under(event)));
-    tiles.addEventListener("pointerleave", () => point(null));
-    tiles.addEventListener("click", (event) => onPick(under(event), false));
-    tiles.addEventListener("keydown", (event) => {
-      const pixel = movedBy(event, this.#picked);
-      if (pixel) [this.#picked, this.#pointed] = [pixel, null]; // the next key may beat the redraw
-      if (pixel || event.key === "Enter") onPick(pixel ?? this.#picked, !pixel);
+  /** @param {HTMLElement} root */
+  constructor(root) {
+    this.root = root;
+    this.blank = find(".blank", root);
+    this.plot = new Surface(find(".plot", root));
+    const [picture, ...channels] = /** @type {HTMLCanvasElement[]} */ (findAll("canvas", root));
+    const plane = new Float32Array(SIDE * SIDE);
+    this.shares = new Easing((shares) => {
+      drawSigned(picture, shares, 1);
+      for (const [channel, canvas] of channels.entries()) {
+        for (let i = 0; i < plane.length; i++) plane[i] = shares[3 * i + channel];
+        drawMap(canvas, plane, 1);
+      }
     });
-    find("footer button", panel).addEventListener("click", () => onPick(this.#picked, true));
   }
 
   /**
    * @param {Float32Array} values
-   * @param {Pixel} picked
+   * @param {boolean} playing
    */
-  draw(values, picked) {
-    if (values !== this.#values) this.#drawTiles(values);
-    [this.#values, this.#picked] = [values, picked];
-    this.#showValues();
-  }
-
-  /** @param {Float32Array} values */
-  #drawTiles(values) {
+  draw(values, playing) {
+    if (values === this.#values && playing === this.#playing) return;
+    [this.#values, this.#playing] = [values, playing];
     const reach = reachOf(values);
-    show(this.panel, { low: significant(-reach, 2), high: significant(reach, 2) });
-    drawSigned(this.canvas, values);
-    this.plot.draw(() => {
-      // The gaps hold zeros, which are as white as the panel.
-      const z = Array.from({ length: SIDE }, () => new Float32Array(3 * PITCH - GAP));
-      for (let i = 0; i < values.length; i++) {
-        const pixel = Math.floor(i / 3);
-        z[Math.floor(pixel / SIDE)][(i % 3) * PITCH + (pixel % SIDE)] = values[i];
-      }
-      const trace = { type: "heatmap", z, zmin: -(reach || 1), zmax: reach || 1 };
-      Plotly.react(
-        this.plot.element,
-        [{ ...trace, colorscale: COLOURS, showscale: false, zsmooth: "fast" }],
-        {
-          ...baseLayout(this.plot.look, this.plot),
-          margin: { l: 0, r: 0, t: 0, b: 0 },
-          xaxis: { visible: false, range: [-0.5, 3 * PITCH - GAP - 0.5] },
-          yaxis: { visible: false, range: [SIDE - 0.5, -0.5] },
-        },
-        { ...CONFIG, staticPlot: true },
-      );
-    });
+    show(this.root, { reach: reach ? `±${significant(reach, 2)}` : "" });
+    this.blank.hidden = reach > 0;
+    const shares = new Float32Array(values.length);
+    for (let i = 0; i < values.length; i++) shares[i] = values[i] / (reach || 1);
+    this.shares.to(shares, playing);
+    this.root.classList.remove("settled");
+    clearTimeout(this.#settling);
+    if (playing) return;
+    const settle = () => inTurn(this, () => this.#settle(values, reach || 1));
+    this.#settling = setTimeout(() => this.plot.draw(settle), SETTLE_MS);
   }
 
-  #showValues() {
-    if (!this.#values) return;
-    const { row, column } = this.#pointed ?? this.#picked;
-    const first = (row * SIDE + column) * 3;
-    const [R, G, B] = [...this.#values.subarray(first, first + 3)].map((v) => significant(v, 4));
-    show(this.panel, { R, G, B, pixel: t("row {row}, column {column}", { row, column }) });
-    for (const [tile, cursor] of findAll(".cursor", this.panel).entries()) {
-      cursor.style.left = `${((tile * PITCH + column + 0.5) / (4 * PITCH - GAP)) * 100}%`;
-      cursor.style.top = `${((row + 0.5) / SIDE) * 100}%`;
+  /**
+   * @param {Float32Array} values
+   * @param {number} reach
+   */
+  #settle(values, reach) {
+    if (values !== this.#values || this.#playing) return;
+    const across = this.plot.width > this.plot.height;
+    const [width, height] = across ? [LENGTH, SIDE] : [SIDE, LENGTH];
+    // The gaps hold zeros, which are as white as the panel.
+    const z = Array.from({ length: height }, () => new Float32Array(width));
+    for (let i = 0; i < values.length; i++) {
+      const [pixel, shift] = [Math.floor(i / 3), (i % 3) * PITCH];
+      z[Math.floor(pixel / SIDE) + (across ? 0 : shift)][(pixel % SIDE) + (across ? shift : 0)] =
+        values[i];
     }
+    const trace = { type: "heatmap", z, zmin: -reach, zmax: reach };
+    Plotly.react(
+      this.plot.element,
+      [{ ...trace, colorscale: COLOURS, showscale: false, zsmooth: "fast" }],
+      {
+        ...baseLayout(this.plot.look, this.plot),
+        margin: { l: 0, r: 0, t: 0, b: 0 },
+        xaxis: { visible: false, range: [-0.5, width - 0.5] },
+        yaxis: { visible: false, range: [height - 0.5, -0.5] },
+      },
+      { ...CONFIG, staticPlot: true },
+    );
+    this.root.classList.add("settled");
   }
 }

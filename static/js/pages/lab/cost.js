@@ -7,11 +7,11 @@ import { story } from "../../views/story.js";
  * The cost curve.
  * @type {import("./panels.js").Mount}
  */
-export function mount({ session, canPlot }) {
+export function mount({ session }) {
   const root = find("#cost");
   const chart = new CostChart(root, session.seek);
   return ({ run, frame }) => {
-    if (canPlot()) chart.draw(frame);
+    chart.draw({ id: run.id, frame, original: session.original ?? null });
     show(root, {
       J: fixed(frame.J, frame.J < 100 ? 4 : 1),
       test_J: fixed(frame.test_J ?? 0),
