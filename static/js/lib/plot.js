@@ -1,7 +1,7 @@
 import { el, setText } from "./dom.js";
 import { significant } from "./format.js";
 import { baseLayout, CONFIG } from "./plotly.js";
-import { roundUp } from "./sketch.js";
+import { roundUp } from "./scales.js";
 import { Surface } from "./surface.js";
 
 /** @typedef {import("./plotly.js").Theme} Theme */
@@ -16,13 +16,15 @@ export class Plot extends Surface {
   #ranges = [];
   /** The longest label on the y axis that there is room for, in characters. */
   tickLength = 4;
+  /** Whether to leave room for the y axis's title. */
+  titled = true;
   /** Plain text, because Plotly would measure its own titles again on every frame. */
   #titles = [0, 1].map(() => el("span", { class: "axis-title" }));
 
   get margin() {
     const { text } = this.look;
     return {
-      l: Math.round((1.9 + 0.55 * this.tickLength) * text),
+      l: Math.round(((this.titled ? 1.9 : 0.6) + 0.55 * this.tickLength) * text),
       r: Math.round(1.3 * text),
       t: 6,
       b: Math.round(2.8 * text),

@@ -35,6 +35,8 @@ export class CostChart {
    */
   constructor(panel, onSeek) {
     this.plot = new Plot(find(".chart", panel));
+    this.plot.titled = false;
+    this.plot.tickLength = 5;
     this.tip = new CostTip(find("canvas", panel, HTMLCanvasElement), this.plot);
     this.log = find("[name=log]", panel, HTMLInputElement);
     this.log.addEventListener("change", () => this.#wanted && this.draw(this.#wanted));
@@ -76,7 +78,7 @@ export class CostChart {
     this.plot.show((look) => ({
       traces: tracesOf(scene, look),
       x: { title: "", range: [0, scene.end] },
-      y: { title: "J", ...scene.y },
+      y: { title: "", ...scene.y },
     }));
     this.#drawTip();
   }
