@@ -9,6 +9,7 @@ from playwright.sync_api import sync_playwright
 from benchmarks.inputs import made_up, stocked_home
 from benchmarks.table import Row, p95, timed
 from tests.browser.chromium import launch
+from tests.browser.lab import choose
 from tests.support import Server, control, new_run, ok, picture_file, play_through
 
 DESKTOP, PHONE = {"width": 1280, "height": 720}, {"width": 360, "height": 740}
@@ -64,7 +65,7 @@ def _lab_rows(browser, server, dataset, title) -> Iterator[Row]:
     page.close()
 
     page = _open_lab(browser, f"{server.url}/?dataset={dataset}")
-    page.select_option("[name=speed]", "100")
+    choose(page, "speed", "100")
     page.click("#controls .play")
     page.wait_for_timeout(1000)
     page.evaluate("drawn.length = 0")

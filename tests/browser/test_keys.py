@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.lab import at_step, finish, ready
+from tests.browser.lab import at_step, choose, finish, ready
 
 
 @pytest.fixture
@@ -20,7 +20,7 @@ def test_after_a_list_is_clicked_the_arrows_still_step(page):
 
 
 def test_after_a_box_is_ticked_space_still_plays(page):
-    page.select_option("[name=speed]", "1")
+    choose(page, "speed", "1")
     page.get_by_text("log scale").click()
     page.keyboard.press("Space")
     expect(page.locator("#controls .play")).to_have_attribute("data-playing", "")
@@ -28,7 +28,7 @@ def test_after_a_box_is_ticked_space_still_plays(page):
 
 
 def test_the_clicker_works_in_and_after_a_field(page):
-    page.select_option("[name=speed]", "1")
+    choose(page, "speed", "1")
     page.keyboard.press("KeyP")
     page.fill("#controls [name=alpha]", "0.001")
     page.keyboard.press("Enter")

@@ -16,6 +16,7 @@ import catlab
 from tests import support
 from tests.browser.lab import (
     at_step,
+    choose,
     finish,
     number,
     open_tool,
@@ -180,7 +181,7 @@ def test_bad_input_is_explained_and_the_lab_goes_on(visit, server):
     expect(page.locator("#controls [name=alpha]")).to_have_value("0,002")
 
     page = ready(visit(f"{server.url}/?alpha=1&l2=10"))
-    page.select_option("[name=speed]", "max")
+    choose(page, "speed", "max")
     page.click("#controls .play")
     expect(page.locator("#alert")).to_contain_text("overflowed")
     page.keyboard.press("ArrowLeft")
@@ -237,6 +238,7 @@ def test_the_real_photos_arrive_train_live_and_judge_an_upload(visit, tmp_path, 
         try:
             with Server(tmp_path / "home", command=command) as server:
                 page = ready(visit(server.url))
+                page.click("#dataset-menu summary")
                 page.click("#get-photos")
                 expect(page.locator("#notice")).to_contain_text("could not be downloaded")
                 for file in (shared_data / "classic").iterdir():

@@ -3,7 +3,17 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.lab import at_step, finish, open_tool, ready, run_path, set_field, shown, upload
+from tests.browser.lab import (
+    at_step,
+    choose,
+    finish,
+    open_tool,
+    ready,
+    run_path,
+    set_field,
+    shown,
+    upload,
+)
 from tests.support import App, import_zip, ok, pets_zip, wait_for
 
 
@@ -29,7 +39,7 @@ def test_a_loaded_model_stays_on_the_dataset_on_show(visit, server):
     open_tool(page, "compare").get_by_text("Pin this run").click()
     expect(page.locator("#tool-compare tbody")).to_contain_text("From a loaded model")
     expect(page.get_by_role("button", name="Repeat")).to_have_count(0)
-    page.select_option("[name=dataset]", "newer")
+    choose(page, "dataset", "newer")
     expect(page.locator("#notice")).to_contain_text("does not start from the loaded model")
 
 
@@ -64,13 +74,13 @@ def test_the_lab_says_what_another_tab_did_to_its_run_and_dataset(visit, server)
 
 def test_a_run_that_is_left_stops_and_one_that_is_opened_plays_on(visit, server):
     page = ready(visit(f"{server.url}/?dataset=older"))
-    page.select_option("[name=speed]", "1")
+    choose(page, "speed", "1")
     page.click("#controls .play")
     at_step(page, 1)
     path = run_path(page)
     ready(visit(f"{server.url}/?run={path.rpartition('/')[2]}"))
     assert ok(server.host.get(path))["status"] == "playing"
-    page.select_option("[name=dataset]", "newer")
+    choose(page, "dataset", "newer")
     wait_for(lambda: ok(server.host.get(path))["status"] == "paused")
 
 
@@ -89,7 +99,7 @@ def test_a_reset_keeps_the_painting_and_the_unsent_what_if(visit, server):
     assert easel.evaluate("canvas => canvas.toDataURL()") == painting
 
     open_tool(page, "whatif").get_by_text("Train this way").click()
-    expect(page.locator("#threshold")).to_contain_text("λ")
+    expect(page.locator("#about-run")).to_contain_text("0.5")
     expect(page.locator("[name=steps]")).to_have_value("20")
     expect(open_tool(page, "weight")).to_contain_text("adds λ·w")
 
