@@ -14,6 +14,7 @@ class Score:
     right: int
     total: int
     baseline: int  # how many the best always-the-same answer gets right
+    baseline_answer: int  # that answer, 0 or 1
 
     @property
     def accuracy(self) -> float | None:
@@ -23,7 +24,8 @@ class Score:
 def score(z: Array, labels: Bytes) -> Score:
     positives = int(np.count_nonzero(labels))
     right = int(np.count_nonzero(model.verdict(z) == labels))
-    return Score(right, len(labels), max(positives, len(labels) - positives))
+    negatives = len(labels) - positives
+    return Score(right, len(labels), max(positives, negatives), int(positives > negatives))
 
 
 def confusion(p: Array, labels: Bytes, threshold: float) -> list[list[int]]:

@@ -67,14 +67,14 @@ function end() {
   dismiss();
   setText(find("h1"), t("The class has ended. Thank you!"));
   for (const part of [...main.children].slice(1)) part.toggleAttribute("hidden", true);
-  find("[data-do=return]").hidden = true;
+  find("[data-do=return]").hidden = find("#transport").hidden = true;
 }
 
 /** @param {string | null} run the student's own, or null for the teacher's */
 function watch(run) {
   branch = run;
   remember(room, run);
-  find("#branch").hidden = find("[data-do=return]").hidden = !run;
+  for (const part of ["#branch", "#transport", "[data-do=return]"]) find(part).hidden = !run;
   unfollow();
   unfollow = follow(
     run ? `/runs/${run}` : room,

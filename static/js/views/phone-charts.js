@@ -1,14 +1,18 @@
-import { floatsOf, reachOf, sigmoid } from "../lib/arrays.js";
+import { bytesOf, floatsOf, reachOf } from "../lib/arrays.js";
+import { ChartView, zip } from "../lib/chart.js";
 import { find, show } from "../lib/dom.js";
 import { fixed, significant } from "../lib/format.js";
 import { classNames, t } from "../lib/i18n.js";
 import { SIDE, tile } from "../lib/pixels.js";
-import { roundUp, Sketch, sigmoidCurve } from "../lib/sketch.js";
+import { roundUp } from "../lib/scales.js";
 import { honestScore } from "../lib/wording.js";
+import { Stage } from "./stage/stage.js";
 
 /** @import {Charts, LightFrame, Series} from "../state/types.js" */
 
-/** A run as a phone shows it, on plain canvases. */
+const TEST_LINE = /** @type {const} */ ({ kind: "dashed", tone: "test", label: "" });
+
+/** A run as a phone shows it, without Plotly. */
 export class PhoneCharts {
   /** @type {Charts | null} */
   #charts = null;
@@ -18,8 +22,8 @@ export class PhoneCharts {
   /** @param {HTMLElement} root */
   constructor(root) {
     this.root = root;
-    this.cost = new Sketch(find("[data-chart=cost]", root));
-    this.sigmoid = new Sketch(find("[data-chart=sigmoid]", root));
+    this.cost = new ChartView(find("[data-chart=cost]", root));
+    this.stage = new Stage(find("#sigmoid", root), { onSide: () => this.#showStage() });
   }
 
   /** @param {LightFrame} frame */
@@ -39,16 +43,38 @@ export class PhoneCharts {
     const { train, test } = this.#charts.curves;
     const curves = [this.#extended(train, "J"), ...(test ? [this.#extended(test, "test_J")] : [])];
     const top = roundUp(Math.max(1e-9, ...curves.map(({ y }) => reachOf(y))));
-    this.cost.show((look) => ({
-      x: [0, Math.max(10, frame.reached)],
-      y: [0, top / 2, top],
-      lines: curves.map((curve, i) => ({
-        ...curve,
-        color: i ? look.test : look.ink,
-        dotted: i > 0,
-      })),
-      dots: [{ x: frame.step, y: frame.J, color: look.action, size: 5 }],
-    }));
+    this.cost.draw({
+      title: "",
+      x: { label: t("Step"), low: 0, high: Math.max(10, frame.reached), whole: true },
+      y: { label: "J", low: 0, high: top, whole: false },
+      marks: [
+        { kind: "line", tone: "ink", label: "", points: zip(curves[0].x, curves[0].y) },
+        ...curves.slice(1).map(({ x, y }) => ({ ...TEST_LINE, points: zip(x, y) })),
+        { kind: "dot", tone: "action", label: "", points: [[frame.step, frame.J]] },
+      ],
+    });
+  }
+
+  #showStage() {
+    if (!this.#charts) return;
+    const { dots, sheet, run, classes, copies } = this.#charts;
+    const hasTest = dots[1].score.total > 0;
+    const test = this.stage.test && hasTest;
+    const { z, labels, marks, score } = dots[Number(test)];
+    const first = test ? dots[0].z.length : 0;
+    const scene = {
+      cast: (sheet ?? run) + labels,
+      test,
+      playing: this.#tail.at(-1)?.status === "playing",
+      marks: marks.map(({ unit, places }) =>
+        Float32Array.from(new Int8Array(bytesOf(places).buffer), (place) => place * unit),
+      ),
+      sample: [...labels].map((y, i) => ({ y: Number(y), cell: first + i })),
+      z: Float32Array.from(z),
+      squared: this.#charts.loss === "squared",
+    };
+    this.stage.show({ ...scene, sheet, names: classNames(classes), score, copies }, hasTest);
+    find("[data-dots]", this.root).hidden = Boolean(sheet);
   }
 
   /**
@@ -74,15 +100,7 @@ export class PhoneCharts {
       class1,
       safe: safe ? t("J is sure to fall for α under {safe}.", { safe }) : "",
     });
-    const reach = roundUp(Math.max(4, reachOf(charts.dots.flat())));
-    this.sigmoid.show((look) => ({
-      x: [-reach, 0, reach],
-      y: [0, 0.5, 1],
-      lines: [{ ...sigmoidCurve(reach), color: look.muted }],
-      dots: charts.dots.flatMap((values, y) =>
-        values.map((z) => ({ x: z, y: sigmoid(z), color: `${look.classes[y]}bb`, square: !y })),
-      ),
-    }));
+    this.#showStage();
     const last = this.#tail.at(-1);
     this.#tail = [];
     if (last) this.showFrame(last);

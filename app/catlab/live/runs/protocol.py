@@ -69,11 +69,27 @@ class Frame(LightFrame):
 
     w: Typed
     dw: Typed
-    z: Typed  # of the pictures in the run's `dots`
+    z: Typed  # of every picture: the training ones, then the test ones
     curves: Curves
     alphas: list[tuple[int, float]]  # from this step on, this α
     speed: Speed
     unsaved: bool  # the last attempt to keep the run failed
+
+
+class Marks(TypedDict):
+    """Where the pictures of one class are, as finely as a phone's screen can show."""
+
+    unit: float
+    places: str  # signed bytes in base64, in rising order: z = unit · place
+
+
+class StageSide(TypedDict):
+    """The training or the test pictures on a phone's stage."""
+
+    score: Score
+    z: list[float]  # of the sample
+    labels: str  # of the sample, a digit each
+    marks: list[Marks]  # for y = 0 and y = 1
 
 
 class Charts(TypedDict):
@@ -85,15 +101,19 @@ class Charts(TypedDict):
     safe_alpha: float | None
     curves: Curves
     copies: Copies
-    dots: list[list[float]]  # z of some training pictures of y = 0, and of y = 1
+    loss: str
+    dots: list[StageSide]  # training, then test
+    sheet: str | None  # the address of the sample's thumbnails; None while they are private
     pictures: str | None  # a JPEG in base64, w above dw; None while they are private
 
 
 class Dots(TypedDict):
-    """The pictures that the sigmoid shows. Test pictures are numbered after the training ones."""
+    """The sample that has thumbnails. Test pictures are numbered after the training ones."""
 
     pictures: list[int]
     labels: list[int]
+    sheet: str  # the address of a JPEG of these pictures, top to bottom
+    all_labels: str  # of every picture, a digit each
 
 
 class RunInfo(Progress):

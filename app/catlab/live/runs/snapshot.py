@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from catlab.core.curves import thin
+from catlab.core.examples import Bytes
 from catlab.core.history import History
 from catlab.core.learner import Learner, View
 from catlab.core.metrics import score
@@ -19,33 +20,55 @@ from catlab.live.runs.protocol import (
     Dots,
     Frame,
     LightFrame,
+    Marks,
     Progress,
     Series,
     Speed,
+    StageSide,
     encoded,
     typed,
 )
+from catlab.live.runs.sample import sample_of
 
 CURVE_POINTS = 2100  # a default run goes whole
 CARD_POINTS = 600
 PHONE_POINTS = 120
-TRAIN_DOTS, TEST_DOTS, PHONE_DOTS = 400, 200, 50
 PHONE_JPEG_BYTES = 4200
 
 
-def _spread(total: int, most: int) -> NDArray[np.intp]:
-    return np.linspace(0, total - 1, min(total, most)).astype(np.intp)
+def _digits(labels: Bytes) -> str:
+    return (labels + ord("0")).astype(np.uint8).tobytes().decode()
 
 
-def _dot_rows(learner: Learner) -> NDArray[np.intp]:
-    test = _spread(len(learner.test), TEST_DOTS)
-    return np.concatenate([_spread(learner.m, TRAIN_DOTS), learner.m + test])
+def _sheet_address(learner: Learner) -> str:
+    return f"/api/sheets/{sample_of(learner.problem).digest}.jpg"
 
 
 def dots(learner: Learner) -> Dots:
-    rows = _dot_rows(learner)
+    pictures = sample_of(learner.problem).pictures
     labels = np.concatenate([learner.train.labels, learner.test.labels])
-    return {"pictures": rows.tolist(), "labels": labels[rows].tolist()}
+    return {
+        "pictures": pictures,
+        "labels": labels[pictures].tolist(),
+        "sheet": _sheet_address(learner),
+        "all_labels": _digits(labels),
+    }
+
+
+def _marks(z: Array) -> Marks:
+    unit = float(np.abs(z).max(initial=0)) / 127 or 1.0
+    places = np.unique(np.rint(z / unit).astype(np.int8))
+    return {"unit": unit, "places": encoded(places.tobytes())}
+
+
+def _stage_side(z: Array, labels: Bytes, rows: list[int]) -> StageSide:
+    return {
+        "score": score(z, labels),
+        # Digits, not decimals: the tiniest z keeps its sign, which is the verdict.
+        "z": [float(f"{value:.3g}") for value in z[rows]],
+        "labels": _digits(labels[rows]),
+        "marks": [_marks(z[labels == y]) for y in (0, 1)],
+    }
 
 
 def series(steps: list[int] | NDArray[np.intp], values: Array) -> Series:
@@ -97,7 +120,7 @@ class Snapshot:
         frame = {
             **self.light_frame(progress),
             **{name: typed(values) for name, values in view.arrays().items()},
-            "z": typed(np.append(view.z, view.test_z)[_dot_rows(self.learner)]),
+            "z": typed(np.append(view.z, view.test_z)),
             "curves": self.curves(CURVE_POINTS),
             "alphas": self.history.record.alphas,
             "speed": speed,
@@ -107,7 +130,7 @@ class Snapshot:
 
     def charts(self, run: str, classes: tuple[str, str], *, pictures: bool) -> Charts:
         learner, view = self.learner, self.view
-        by_class = (view.z[learner.train.labels == y] for y in (0, 1))
+        sample, m = sample_of(learner.problem).pictures, learner.m
         return {
             "run": run,
             "step": self.step,
@@ -115,9 +138,12 @@ class Snapshot:
             "safe_alpha": learner.safe_alpha,
             "curves": self.curves(PHONE_POINTS),
             "copies": learner.problem.copies,
+            "loss": learner.recipe.loss,
             "dots": [
-                z[_spread(len(z), PHONE_DOTS)].clip(-99, 99).round(2).tolist() for z in by_class
+                _stage_side(view.z, learner.train.labels, [n for n in sample if n < m]),
+                _stage_side(view.test_z, learner.test.labels, [n - m for n in sample if n >= m]),
             ],
+            "sheet": _sheet_address(learner) if pictures else None,
             "pictures": self._phone_pictures() if pictures else None,
         }
 

@@ -1,48 +1,121 @@
-import { find, show } from "../../lib/dom.js";
-import { percent } from "../../lib/format.js";
-import { classNames, t } from "../../lib/i18n.js";
-import { accuracy } from "../../lib/wording.js";
-import { SigmoidChart } from "../../views/sigmoid.js";
+import { floatsOf } from "../../lib/arrays.js";
+import { el, find } from "../../lib/dom.js";
+import { classNames } from "../../lib/i18n.js";
+import { drawPicture } from "../../lib/pixels.js";
+import { baseLayout, CONFIG } from "../../lib/plotly.js";
+import { sigmoidCurve } from "../../lib/scales.js";
+import { Stage } from "../../views/stage/stage.js";
 
-/** @import {Score} from "../../state/types.js" */
+/** @import {Frame, Run} from "../../state/types.js" */
+/** @import {Layout} from "../../views/stage/layout.js" */
 
-/** @param {Score} score */
-function baseline({ baseline, total }) {
-  return t("one fixed answer: {share}", { share: percent(baseline / (total || 1)) });
+/**
+ * Who stands on the stage: the part of a scene that no step changes.
+ * @param {Run} run
+ * @param {boolean} test
+ */
+function castOf({ dots, m_train, m_test, recipe, dataset }, test) {
+  const [first, end] = test ? [m_train, m_train + m_test] : [0, m_train];
+  /** @type {number[][]} */
+  const numbers = [[], []];
+  for (let n = first; n < end; n++) numbers[Number(dots.all_labels[n])].push(n);
+  return {
+    cast: dots.sheet + dots.labels.join("") + numbers[1].length,
+    test,
+    numbers,
+    sample: dots.pictures
+      .map((number, cell) => ({ number, cell, y: dots.labels[cell] }))
+      .filter(({ number }) => number >= first && number < end),
+    sheet: dots.sheet,
+    names: classNames(dataset.classes),
+    squared: recipe.loss === "squared",
+  };
 }
 
 /**
- * The pictures on the sigmoid.
+ * @param {Float32Array} z
+ * @param {number[]} numbers
+ */
+function taken(z, numbers) {
+  const values = new Float32Array(numbers.length);
+  for (let i = 0; i < numbers.length; i++) values[i] = z[numbers[i]];
+  return values;
+}
+
+/**
+ * The stage, over a sigmoid that Plotly draws.
  * @type {import("./panels.js").Mount}
  */
-export function mount({ focus, openTool, canPlot }) {
+export function mount({ session, focus, openTool, canPlot, repaint }) {
   const root = find("#sigmoid");
-  const chart = new SigmoidChart(root, (example, open) => {
-    focus.set({ example });
-    if (open) openTool("example");
+  const plot = find(".stage-curve", root);
+  const photo = el("canvas");
+  /** @type {{layout: Layout, reach: number} | null} */
+  let plotted = null;
+  /** @type {{run: Run, frame: Frame, cast: ReturnType<typeof castOf>} | null} */
+  let shown = null;
+  /** @type {Partial<Pick<typeof focus, "picture" | "verdict">>} */
+  let yours = {};
+
+  const stage = new Stage(root, {
+    onSide: repaint,
+    onPick(example, open) {
+      focus.set({ example });
+      if (open) openTool("example");
+    },
+    addressOf: (number) => `/api/runs/${session.shown?.run.id}/pictures/${number}.png`,
+    curve(layout, reach) {
+      const fits = () => plotted?.layout === layout && plotted.reach === reach;
+      // While the run plays, each refresh's time for Plotly belongs to the cost curve.
+      if (reach && !fits() && canPlot() && shown?.frame.status !== "playing") {
+        plotCurve(layout, reach);
+      }
+      plot.classList.toggle("stale", !fits());
+      return fits();
+    },
   });
+
+  /** @type {(layout: Layout, reach: number) => void} */
+  function plotCurve(layout, reach) {
+    const { look, height } = stage.surface;
+    const [band, side] = [layout.bottom - layout.top, layout.middle / (layout.middle - layout.margin)];
+    const line = { color: look.ink, width: look.stroke };
+    Plotly.react(
+      plot,
+      [{ type: "scatter", mode: "lines", ...sigmoidCurve(reach), line }],
+      {
+        ...baseLayout(look, stage.surface),
+        margin: { l: 0, r: 0, t: 0, b: 0 },
+        xaxis: { visible: false, range: [-reach * side, reach * side] },
+        yaxis: { visible: false, range: [(layout.bottom - height) / band, layout.bottom / band] },
+      },
+      { ...CONFIG, staticPlot: true },
+    );
+    plotted = { layout, reach };
+  }
+
   return ({ run, frame }) => {
-    if (canPlot()) chart.draw(run, frame, null);
-    const [class0, class1] = classNames(run.dataset.classes);
-    const [shown, total] = [run.dots.pictures.length, run.m_train + run.m_test];
-    const { seen, disputed } = run.copies;
-    const drawn = run.dataset.name === "drawn";
-    show(root, {
-      train: accuracy(frame.train),
-      test: accuracy(frame.test),
-      train_baseline: baseline(frame.train),
-      test_baseline: baseline(frame.test),
-      train_copies: disputed ? t("in both classes: {count}", { count: disputed }) : "",
-      test_copies: seen ? t("also in training: {count}", { count: seen }) : "",
-      class0,
-      class1,
-      sample:
-        shown < total
-          ? t("An even sample of {shown} of the {total} pictures: point at one.", { shown, total })
-          : drawn
-            ? t("Each dot is a drawn picture: point at one to see it.")
-            : t("Each dot is a picture: point at one to see it."),
-    });
-    find("[data-test]", root).hidden = !run.m_test;
+    const test = stage.test && run.m_test > 0;
+    const kept = shown?.run === run && shown.cast.test === test ? shown : null;
+    if (kept?.frame !== frame) {
+      const [cast, z] = [kept?.cast ?? castOf(run, test), floatsOf(frame.z)];
+      shown = { run, frame, cast };
+      const scene = {
+        ...cast,
+        playing: frame.status === "playing",
+        marks: cast.numbers.map((numbers) => taken(z, numbers)),
+        z: Float32Array.from(cast.sample, ({ number }) => z[number]),
+        score: test ? frame.test : frame.train,
+        copies: run.copies,
+      };
+      stage.show(scene, run.m_test > 0);
+    }
+    const { picture, verdict } = focus;
+    if (picture !== yours.picture || verdict !== yours.verdict) {
+      if (picture && picture !== yours.picture) drawPicture(photo, picture);
+      stage.showYours(picture && verdict ? { image: photo, z: verdict.z } : null);
+      yours = { picture, verdict };
+    }
+    if (!plotted) stage.repaint(); // Plotly may have just arrived
   };
 }
