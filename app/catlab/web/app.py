@@ -27,6 +27,7 @@ from catlab.web.routes import (
     pages,
     questions,
     runs,
+    sheets,
     student,
     teacher,
 )
@@ -34,6 +35,7 @@ from catlab.web.routes import (
 ROUTES = (
     assets,
     runs,
+    sheets,
     insights,
     neuron,
     exports,
