@@ -2,7 +2,7 @@ import { floatsOf } from "../../lib/arrays.js";
 import { el, find } from "../../lib/dom.js";
 import { classNames } from "../../lib/i18n.js";
 import { drawPicture } from "../../lib/pixels.js";
-import { baseLayout, CONFIG } from "../../lib/plotly.js";
+import { baseLayout, CONFIG, inTurn } from "../../lib/plotly.js";
 import { sigmoidCurve } from "../../lib/scales.js";
 import { Stage } from "../../views/stage/stage.js";
 
@@ -46,12 +46,14 @@ function taken(z, numbers) {
  * The stage, over a sigmoid that Plotly draws.
  * @type {import("./panels.js").Mount}
  */
-export function mount({ session, focus, openTool, canPlot, repaint }) {
+export function mount({ session, focus, openTool, repaint }) {
   const root = find("#sigmoid");
   const plot = find(".stage-curve", root);
   const photo = el("canvas");
   /** @type {{layout: Layout, reach: number} | null} */
   let plotted = null;
+  /** @type {{layout: Layout, reach: number} | null} */
+  let asked = null;
   /** @type {{run: Run, frame: Frame, cast: ReturnType<typeof castOf>} | null} */
   let shown = null;
   /** @type {Partial<Pick<typeof focus, "picture" | "verdict">>} */
@@ -66,9 +68,9 @@ export function mount({ session, focus, openTool, canPlot, repaint }) {
     addressOf: (number) => `/api/runs/${session.shown?.run.id}/pictures/${number}.png`,
     curve(layout, reach) {
       const fits = () => plotted?.layout === layout && plotted.reach === reach;
-      // While the run plays, each refresh's time for Plotly belongs to the cost curve.
-      if (reach && !fits() && canPlot() && shown?.frame.status !== "playing") {
-        plotCurve(layout, reach);
+      if (reach && (asked?.layout !== layout || asked.reach !== reach)) {
+        asked = { layout, reach };
+        inTurn(plot, () => plotCurve(layout, reach));
       }
       plot.classList.toggle("stale", !fits());
       return fits();
@@ -78,7 +80,10 @@ export function mount({ session, focus, openTool, canPlot, repaint }) {
   /** @type {(layout: Layout, reach: number) => void} */
   function plotCurve(layout, reach) {
     const { look, height } = stage.surface;
-    const [band, side] = [layout.bottom - layout.top, layout.middle / (layout.middle - layout.margin)];
+    const [band, side] = [
+      layout.bottom - layout.top,
+      layout.middle / (layout.middle - layout.margin),
+    ];
     const line = { color: look.ink, width: look.stroke };
     Plotly.react(
       plot,
@@ -92,6 +97,7 @@ export function mount({ session, focus, openTool, canPlot, repaint }) {
       { ...CONFIG, staticPlot: true },
     );
     plotted = { layout, reach };
+    stage.repaint();
   }
 
   return ({ run, frame }) => {
@@ -116,6 +122,5 @@ export function mount({ session, focus, openTool, canPlot, repaint }) {
       stage.showYours(picture && verdict ? { image: photo, z: verdict.z } : null);
       yours = { picture, verdict };
     }
-    if (!plotted) stage.repaint(); // Plotly may have just arrived
   };
 }

@@ -55,8 +55,16 @@ export class Painter {
     pen.fillRect(layout.middle - 0.5, 0, 1, layout.floor);
     for (const z of tick < reach && tick > reach / 4 ? [-tick, tick] : []) {
       const x = layout.across(z, reach);
-      if (!layout.narrow) pen.fillRect(x - 0.5, layout.floor, 1, 3);
-      pen.fillText(significant(z, 2), x, layout.narrow ? layout.up(0.5) : under);
+      if (layout.narrow) {
+        pen.fillText(`z = ${significant(z, 2)}`, x, layout.up(0.5));
+      } else {
+        pen.fillRect(x - 0.5, layout.floor, 1, 3);
+        pen.fillText(significant(z, 2), x, under);
+      }
+    }
+    if (!layout.narrow) {
+      const left = layout.middle - 2.6 * look.text;
+      pen.fillText("ŷ = σ(z)", left, layout.up(0.5) - 0.9 * look.text);
     }
   }
 

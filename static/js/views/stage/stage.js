@@ -108,7 +108,7 @@ export class Stage {
     for (const y of [0, 1]) this.#marks[y].aim(scene.marks[y], same ? ms : 0);
 
     // While it plays, the axis shrinks only for a large gain, or a zigzag would shake it.
-    const reach = roundUp(Math.max(LEAST_REACH, most));
+    const reach = most < 10 ? Math.ceil(Math.max(LEAST_REACH, most)) : roundUp(most);
     const rescale = reach > this.#reach || reach < this.#reach * (scene.playing ? 0.3 : 1);
     if (rescale || !before) {
       this.#reach = reach;
@@ -213,7 +213,7 @@ export class Stage {
     const gliding = glides.map((glide) => glide.advance(now)).includes(true);
     const moving = this.#place(layout, reach, now);
 
-    painter.axes(reach, this.#reach / 2);
+    painter.axes(reach, this.#reach < 10 ? Math.floor(this.#reach / 2) : this.#reach / 2);
     if (!this.hooks.curve?.(layout, rescaling ? null : reach)) painter.curve();
     for (const y of [0, 1]) painter.marks(this.#marks[y].values, y, !this.#undecided);
     const image = this.#sheet.complete && this.#sheet.naturalWidth && this.#sheet;
