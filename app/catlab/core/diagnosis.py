@@ -4,7 +4,7 @@ from typing import Literal
 
 import numpy as np
 
-from catlab.core.history import Record
+from catlab.core.history import History
 from catlab.core.model import Array
 
 Diagnosis = Literal[
@@ -35,10 +35,10 @@ def _count_rises(J: Array) -> int:
     return int(np.count_nonzero(np.diff(J) > ROUNDING * J[1:]))
 
 
-def diagnose(
-    record: Record, step: int, *, safe_alpha: float | None, default_alpha: float, batched: bool
-) -> Diagnosis:
+def diagnose(history: History, step: int) -> Diagnosis:
     """Later steps play no part, so a rewound run reads as it did at the time."""
+    record, learner = history.record, history.learner
+    safe_alpha, batched = learner.safe_alpha, learner.batch < learner.m
     if step == 0:
         return "start"
     since, alpha = max(change for change in record.alphas if change[0] <= step)
@@ -57,7 +57,7 @@ def diagnose(
         return "ragged"
 
     change = np.ptp(J[lately])
-    if alpha <= TINY_ALPHA * default_alpha and 0 < change < LITTLE * J[-1]:
+    if alpha <= TINY_ALPHA * learner.default_alpha and 0 < change < LITTLE * J[-1]:
         return "crawling"
     if change <= NOTHING * J[-1] or J[-1] >= J[recent][0]:
         return "level"

@@ -12,6 +12,8 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 _RELATIONS, _SIGNS = ("=", r"\approx", ":=", r"\to"), ("+", "-")
 _INLINE = re.compile(r'<span class="math inline">(.*?)</span>([.,:;?!)]*)')
 
+_LAB_LINK = re.compile(r'<a href="/\?[^"]*from=([\w-]+)"')
+
 
 @cache
 def _converter(language: str) -> LatexToMathML:
@@ -71,7 +73,9 @@ def _keep_punctuation(html: str) -> str:
 
 
 def block(text: str, language: str) -> str:
-    return _keep_punctuation(_markdown(language).render(text))
+    """Each link to the lab gets an id, to which the lab's way back leads."""
+    html = _keep_punctuation(_markdown(language).render(text))
+    return _LAB_LINK.sub(r'\g<0> id="lab-\1"', html)
 
 
 @lru_cache(maxsize=1024)

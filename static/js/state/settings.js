@@ -2,6 +2,8 @@
 
 import { facts } from "../lib/facts.js";
 import { parseNumber } from "../lib/format.js";
+import { t } from "../lib/i18n.js";
+import { Refusal } from "../lib/notice.js";
 
 /** @typedef {import("./types.js").NewRun} Settings */
 /** @typedef {{plain?: unknown, read: (text: string) => unknown, write?: (value: any) => string}} Setting */
@@ -9,6 +11,15 @@ import { parseNumber } from "../lib/format.js";
 // Text that makes no sense goes to the server as it is, and comes back as a clear refusal.
 /** @param {string} text */
 const number = (text) => parseNumber(text) ?? text;
+
+/** @param {string} text such as 100~0.01_300~0.002 */
+function readChanges(text) {
+  const changes = text.split("_").map((change) => change.split("~").map(parseNumber));
+  if (changes.every((pair) => pair.length === 2 && Number.isInteger(pair[0]) && pair[1] !== null)) {
+    return changes;
+  }
+  throw new Refusal(t("In the address, write each change of α as step~α: changes=100~0.01."), 422);
+}
 
 export const READERS = {
   flag: String,
@@ -24,7 +35,7 @@ const SETTINGS = {
   alpha: { read: number },
   changes: {
     plain: "",
-    read: (text) => text.split("_").map((change) => change.split("~").map(number)),
+    read: readChanges,
     write: (changes) => changes.map((/** @type {number[]} */ pair) => pair.join("~")).join("_"),
   },
   steps: { plain: facts.steps, read: number },
@@ -33,12 +44,15 @@ const SETTINGS = {
   ),
 };
 
+/** These say how a run begins. They leave the address once it has. */
+const OPENING = { experiment: { read: String }, step: { read: number } };
+
 /**
  * @param {URLSearchParams} query
  * @returns {Settings}
  */
 export function readSettings(query) {
-  const given = Object.entries(SETTINGS).filter(([name]) => query.get(name));
+  const given = Object.entries({ ...SETTINGS, ...OPENING }).filter(([name]) => query.get(name));
   return Object.fromEntries(given.map(([name, { read }]) => [name, read(query.get(name) ?? "")]));
 }
 
@@ -67,16 +81,3 @@ export function writeSettings(settings) {
 export function settingsOf(dataset, recipe, [[, alpha], ...changes], steps) {
   return { dataset, alpha, changes, steps, ...recipe };
 }
-
-/**
- * Named experiments. α is a multiple of 2/L, so that each makes its point on any dataset.
- * @type {Map<string, {settings?: Settings, times?: number}>}
- */
-export const EXPERIMENTS = new Map([
-  ["slow", { times: 0.01 }],
-  ["right", {}],
-  ["zigzag", { times: 1.38 }],
-  ["spikes", { times: 28 }],
-  ["overfit", { settings: { pictures: 20, center: true } }],
-  ["noise", { settings: { shuffle_labels: true, center: true } }],
-]);

@@ -1,27 +1,36 @@
-import { floatsOf } from "../lib/arrays.js";
 import { significant } from "../lib/format.js";
 import { t } from "../lib/i18n.js";
-import { recipeInWords } from "../lib/wording.js";
 
 /** @import {Frame, Run} from "../state/types.js" */
 
 /**
- * The cost panel's sentence. Where real data departs from the simple story, it says why.
- * @param {Run} run
+ * A sentence for each finding of core/diagnosis.py.
+ * @type {Record<Frame["diagnosis"], string>}
+ */
+const SENTENCES = {
+  "start": t("How wrong the model is on average: lower is better."),
+  "changed": t("α has just changed. The next steps will show what that does to J."),
+  "spikes": t("The steps are far too long: J leaps high above where it began."),
+  "ragged": t("Each step sees only some of the pictures, so J wobbles."),
+  "jump": t("A step overshot the bottom of the valley, and J went up."),
+  "zigzag": t("The steps overshoot the bottom of the valley, so J zigzags."),
+  "crawling": t("J falls, but only just: with so small an α, the steps are tiny."),
+  "level": t("J has levelled off: the steps hardly change it."),
+  "gentle": t("α is above the safe mark, yet J falls: the mark is for the steepest place, and here it is gentler."),
+  "settled": t("J is falling again: here the valley is gentle enough for this α."),
+  "overfitting": t("Test J rises while training J falls: that is overfitting."),
+  "test-rises": t("Training J falls, but test J rises: what it is learning now does not help on the test."),
+  "learning": t("J falls on the training pictures and on the test ones too: the model is learning."),
+  "falling": t("J falls: the model is getting less wrong on its training pictures."),
+};
+
+/**
+ * The cost panel's sentence, true of the curve up to the step on show.
+ * @param {Run} _run
  * @param {Frame} frame
  */
-export function story(run, frame) {
-  if (frame.alpha > (run.safe_alpha ?? Infinity))
-    return t("α is above the safe mark, so J can jump up.");
-  const test = frame.curves.test && floatsOf(frame.curves.test.values);
-  const climbing = test && frame.step === frame.reached && frame.step > 50 && !run.recipe.batch;
-  if (climbing && (frame.test_J ?? 0) > 1.1 * Math.min(...test)) {
-    return t("Test J rises while training J falls: that is overfitting.");
-  }
-  return (
-    recipeInWords(run.recipe, run.loaded) ||
-    t("How wrong the model is on average: lower is better.")
-  );
+export function story(_run, frame) {
+  return SENTENCES[frame.diagnosis];
 }
 
 /**

@@ -23,6 +23,7 @@ from catlab.store.home import Home
 from catlab.store.names import clean_name
 from catlab.store.runs import Plan, RunEntry
 
+AHEAD_SECONDS = 5
 FOLD_AFTER = 5  # seconds with nobody watching or asking
 PAUSE_AFTER = 60
 FREE_AFTER = 15 * 60
@@ -73,6 +74,13 @@ class Runs:
         run = await self.open(owner, plan, None if alpha is None else Record([(0, alpha)]))
         run.plan_alphas(changes)
         return run
+
+    async def train_ahead(self, run: Run, step: int) -> None:
+        """On a large dataset it stops short, rather than keep a page empty."""
+        deadline = time.monotonic() + AHEAD_SECONDS
+        while run.step < step and run.status == "paused" and time.monotonic() < deadline:
+            await run.hurry(step - run.step)
+        await self.autosave.keep(run)
 
     async def load(self, model: Predictor, wanted: DatasetEntry) -> Run:
         """A host's run whose step 0 is this model. `wanted` gives way to one with its classes."""
@@ -138,6 +146,7 @@ class Runs:
         )
         branch = await self.open(owner, plan, run.record().until(step))
         await branch.set_alpha(alpha)
+        branch.steered = True
         await branch.adjust(speed=run.speed if owner == run.owner else None)
         self.on_branch(run, branch)
         return branch
@@ -145,9 +154,12 @@ class Runs:
     # A user's commands. Each returns the run that goes on: this one, or a new one in its place.
 
     async def control(self, run: Run, action: Action, step: int | None, onward: bool) -> Run:
-        """`reset` makes a fresh run with the same settings. The old one keeps its history."""
+        """`reset` makes a fresh run with the same settings. The old one keeps its history.
+
+        It repeats a schedule of α, unless α has been set by hand: then it starts with that α.
+        """
         async with run.commanding:
-            alpha = run.alpha_at(run.step)
+            alphas = [(0, run.alpha_at(run.step))] if run.steered else run.history.record.alphas
             await run.control(action, step, onward)
             if not run.playing:
                 await self.autosave.keep(run)
@@ -155,8 +167,9 @@ class Runs:
                 return run
             fresh = run
             if run.reached:
-                fresh = await self.branch(run, run.owner, 0, alpha)
-                fresh.plan_alphas(run.planned())
+                fresh = await self.branch(run, run.owner, 0, alphas[0][1])
+                fresh.plan_alphas(alphas[1:])
+                fresh.steered = False
             return await self._hand_over(run, fresh)
 
     async def change(
@@ -167,7 +180,7 @@ class Runs:
         speed: Speed | None,
         name: str | None,
     ) -> Run:
-        """At a past step, a new α or an earlier end starts a branch."""
+        """At a past step, an earlier end or an α that alters what follows starts a branch."""
         name = None if name is None else clean_name(name)
         if steps is not None:
             check_range("steps", steps, 0, run.allowance.steps)
@@ -175,10 +188,14 @@ class Runs:
             successor = run
             if alpha is not None:
                 check_alpha(alpha)
-                if not await run.set_alpha(alpha) and alpha != run.alpha_at(run.step):
+                alters = alpha != run.alpha_at(run.step) or run.planned()
+                if not await run.set_alpha(alpha) and alters:
                     successor = await self._fork(run, alpha)
+                successor.steered = True
             if steps is not None and successor.step <= steps < successor.reached:
                 successor = await self._fork(run, run.alpha_at(run.step))
+                successor.plan_alphas(run.planned())
+                successor.steered = run.steered
             await successor.adjust(steps=steps, name=name, speed=speed)
             if name:  # the Runs page has no frames to show a failure
                 await self.autosave.keep_name(successor)

@@ -6,7 +6,8 @@ from fastapi import APIRouter, Form, Response, UploadFile
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from catlab.core.recipe import DEFAULT_STEPS, Recipe
+from catlab.core.experiments import experiment_named
+from catlab.core.recipe import DEFAULT_STEPS, OPTIONS, Recipe, check_range
 from catlab.errors import NotFoundError
 from catlab.live.lab import Lab
 from catlab.live.runs.protocol import Action, Frame, RunInfo
@@ -28,6 +29,8 @@ class NewRun(RecipeBody):
         [], max_length=200, description="From this step on, this α."
     )
     steps: int = DEFAULT_STEPS
+    experiment: str | None = Field(None, description="A ready experiment. Its settings win.")
+    step: int = Field(0, description="Train to this step first, for a few seconds at most.")
 
 
 class Control(Body):
@@ -66,12 +69,20 @@ async def _dataset(lab: Lab, visitor: Visitor, name: str | None) -> DatasetEntry
 
 @router.post("", status_code=201)
 async def create_run(body: NewRun, lab: TheLab, visitor: Asker) -> RunInfo:
-    """A new run, paused at step 0."""
-    recipe = Recipe(**body.model_dump(exclude={"dataset", "alpha", "changes", "steps"}))
-    dataset = await _dataset(lab, visitor, body.dataset)
+    """A new run, paused at `step`."""
+    check_range("step", body.step, 0, max(0, body.steps))
+    recipe, name = Recipe(**body.model_dump(include={each.name for each in OPTIONS})), body.dataset
+    experiment = None if body.experiment is None else experiment_named(body.experiment)
+    if experiment:
+        recipe, name = experiment.recipe(recipe), experiment.dataset or name
+    dataset = await _dataset(lab, visitor, name)
     run = await lab.runs.create(
         visitor.id, dataset, recipe, body.alpha, body.steps, changes=body.changes
     )
+    if experiment and (alpha := experiment.alpha(run.learner)):
+        await run.set_alpha(alpha)
+    if body.step:
+        await lab.runs.train_ahead(run, body.step)
     return run.info()
 
 

@@ -1,4 +1,4 @@
-// The address holds the run's settings, and the tab remembers which run they became.
+// The address holds the run's settings, and its entry in the history which run they became.
 
 import { findAll, isHost } from "../../lib/dom.js";
 import { t } from "../../lib/i18n.js";
@@ -8,20 +8,23 @@ import { sleep } from "../../lib/timing.js";
 import { api } from "../../net/api.js";
 import { isBuiltIn, presentName } from "../../net/datasets.js";
 import { openClass } from "../../net/lead.js";
-import { EXPERIMENTS, readSettings, settingsOf, writeSettings } from "../../state/settings.js";
+import { readSettings, settingsOf, writeSettings } from "../../state/settings.js";
 
 /** @import {Session, Shown} from "../../net/session.js" */
 
-const ABOUT_THE_SCREEN = ["lang", "tool", "panel", "projector"];
+const ABOUT_THE_SCREEN = ["lang", "tool", "panel", "projector", "from"];
 
 /** @param {Shown} shown */
 export function settingsShown({ run, frame }) {
   return settingsOf(run.dataset.name, run.recipe, frame.alphas, frame.steps);
 }
 
-/** @param {URLSearchParams} query */
-function replaceQuery(query) {
-  history.replaceState(null, "", `?${query}`);
+/**
+ * @param {URLSearchParams} query
+ * @param {{run: string} | null} state
+ */
+function replaceQuery(query, state = history.state) {
+  history.replaceState(state, "", `?${query}`);
   for (const link of findAll(".languages a")) {
     link.setAttribute(
       "href",
@@ -44,26 +47,10 @@ export function setInAddress(name, value) {
 
 /**
  * @param {Session} session
- * @param {string} name
- * @param {import("../../state/settings.js").Settings} settings
- */
-export function startExperiment(session, name, settings) {
-  const experiment = EXPERIMENTS.get(name);
-  if (!experiment) throw new Refusal(t("There is no experiment named “{name}”.", { name }));
-  return session.open(async () => {
-    const run = await api("POST", "/runs", { ...settings, ...experiment.settings });
-    if (!experiment.times || run.safe_alpha === null) return run;
-    const alpha = Number((run.safe_alpha * experiment.times).toPrecision(2));
-    return api("PATCH", `/runs/${run.id}`, { alpha });
-  });
-}
-
-/**
- * @param {Session} session
  * @param {URLSearchParams} query
  */
 async function openAsAsked(session, query) {
-  const [kept, experiment] = [query.get("run"), query.get("experiment")];
+  const kept = query.get("run");
   if (kept) {
     const path = /** @type {const} */ (`/runs/${encodeURIComponent(kept)}`);
     return session.open(async () => {
@@ -73,11 +60,11 @@ async function openAsAsked(session, query) {
     });
   }
   const settings = readSettings(query);
-  if (experiment) return startExperiment(session, experiment, settings);
+  if (settings.experiment || settings.step) return session.start(settings);
 
   const [asked, last] = [String(writeSettings(settings)), recall("run")];
   const same = last && (!asked || asked === last.settings) ? last.id : null;
-  const resumed = same ?? (asked ? null : (await openClass())?.run);
+  const resumed = history.state?.run ?? same ?? (asked ? null : (await openClass())?.run);
   if (resumed) {
     try {
       return await session.open(() => api("GET", `/runs/${resumed}`));
@@ -120,7 +107,7 @@ export async function openFromAddress(session) {
     for (const [name, value] of new URLSearchParams(location.search)) {
       if (ABOUT_THE_SCREEN.includes(name)) query.set(name, value);
     }
-    replaceQuery(query);
+    replaceQuery(query, { run: run.id });
   });
   session.on("link", () => {
     if (session.link === "gone") openSomething(session, () => replaceGone(session));
@@ -129,7 +116,14 @@ export async function openFromAddress(session) {
   addEventListener("pageshow", () => {
     written = "";
   });
-  await openSomething(session, () => openAsAsked(session, new URLSearchParams(location.search)));
+  const open = () =>
+    openSomething(session, () => openAsAsked(session, new URLSearchParams(location.search)));
+  // A link within the page makes an entry too, and the run may have changed since.
+  addEventListener("popstate", () => {
+    if (!history.state) history.replaceState({ run: session.run?.id }, "");
+    else if (history.state.run !== session.run?.id) open();
+  });
+  await open();
 }
 
 /**

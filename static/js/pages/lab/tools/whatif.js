@@ -5,7 +5,6 @@ import { t } from "../../../lib/i18n.js";
 import { numberIn } from "../../../lib/wording.js";
 import { presentName } from "../../../net/datasets.js";
 import { READERS } from "../../../state/settings.js";
-import { startExperiment } from "../address.js";
 
 /**
  * @param {import("../tools.js").Bench} bench
@@ -51,7 +50,7 @@ export function mount({ root, session }) {
       if (event.ctrlKey || event.metaKey) return;
       event.preventDefault();
       const { dataset } = await data();
-      await watch(startExperiment(session, link.dataset.experiment ?? "", { dataset }));
+      await watch(session.start({ dataset, experiment: link.dataset.experiment }));
     });
   }
 
