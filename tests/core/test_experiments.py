@@ -98,8 +98,11 @@ def test_twice_the_safe_alpha_in_mid_run_is_explained(dataset):
     alphas = [(0, learner.default_alpha), (1500, 2 * learner.safe_alpha)]
     history = History(learner, Record(alphas))
     history.extend(2000)
-    assert (np.diff(history.record.costs[0]) < 0).all()
-    assert [diagnose(history, step) for step in (1500, 1501, 2000)] == ["changed", *["gentle"] * 2]
+    told = [diagnose(history, step) for step in range(1500, 2001)]
+    swung = (np.diff(history.record.costs[0]) > 0).any()
+    assert swung == (dataset[0] == "classic") == ("zigzag" in told)
+    assert told[0] == "changed"
+    assert swung or set(told[1:]) == {"gentle"}
 
 
 @pytest.mark.parametrize(

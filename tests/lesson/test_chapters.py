@@ -5,13 +5,15 @@ from urllib.parse import parse_qsl
 import pytest
 
 from catlab.core import model
+from catlab.core.experiments import EXPERIMENTS
 from catlab.i18n import LANGUAGES
 from catlab.lesson import chapters, markup, source
 from catlab.lesson.figures.catalogue import FIGURES
 from catlab.lesson.numbers import num, result
+from catlab.lesson.visits import VISITS
 
 LAB_LINKS = {
-    "experiment": "slow right zigzag spikes overfit noise",
+    "experiment": " ".join(EXPERIMENTS),
     "loss": "squared",
     "panel": "cost sigmoid weights gradient picture",
     "tool": "weight example gallery compare whatif bowl fool",
@@ -50,9 +52,16 @@ def test_every_figure_stands_in_one_chapter_and_every_chapter_has_one(language):
 @pytest.mark.parametrize("number", chapters.CHAPTERS)
 def test_each_chapter_links_to_something_that_the_lab_offers(number):
     queries = re.findall(r"\]\(/\?(.*?)\)", markdown(f"{number:02}.md", "en"))
-    links = parse_qsl("&".join(queries))
-    assert links
-    assert all(value in LAB_LINKS[name].split() for name, value in links)
+    links = [dict(parse_qsl(query)) for query in queries]
+    visits = [link.pop("from") for link in links]
+    assert visits
+    assert visits == [name for name, visit in VISITS.items() if visit.chapter == number]
+    for link in links:
+        assert int(link.pop("step")) > 0
+        assert all(value in LAB_LINKS[name].split() for name, value in link.items())
+    for language in LANGUAGES:
+        html = "".join(s.before + s.after for s in chapters.chapter(number, language).sections)
+        assert re.findall(r'id="lab-(.*?)"', html) == visits
 
 
 def test_the_code_on_show_is_the_models_own():

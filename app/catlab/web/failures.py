@@ -73,7 +73,8 @@ async def _unreadable(request: Request, error: HTTPException) -> Response:
             request, StorageError("There is no room on the disk for temporary files.")
         )
     return error_response(
-        CatlabError("The upload cannot be read: it is cut short, malformed or has too many parts."), request
+        CatlabError("The upload cannot be read: it is cut short, malformed or has too many parts."),
+        request,
     )
 
 

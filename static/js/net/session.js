@@ -1,5 +1,7 @@
 import { isHost } from "../lib/dom.js";
 import { latestOnly } from "../lib/timing.js";
+import { keepOriginal, originalOf } from "../state/originals.js";
+import { settingsOf } from "../state/settings.js";
 import { api, ignoreRefusal } from "./api.js";
 import { follow } from "./stream.js";
 
@@ -17,6 +19,8 @@ export class Session {
   run = null;
   /** @type {Shown | null} */
   shown = null;
+  /** @type {import("../state/originals.js").Original | null} the run that this one branched from */
+  original = null;
   /** @type {import("./stream.js").Link} */
   link = "live";
   #queue = Promise.resolve();
@@ -63,6 +67,7 @@ export class Session {
     const show = (frame) => {
       if (run.id !== this.run?.id) return;
       this.shown = { run: this.run, frame };
+      this.original = originalOf(run.id);
       this.#tell("frame");
     };
     const fetchFrame = latestOnly(
@@ -108,7 +113,18 @@ export class Session {
 
   /** @param {{alpha?: number, steps?: number, speed?: import("../state/types.js").Speed}} changes */
   change(changes) {
-    return this.#command((path) => api("PATCH", path, changes));
+    return this.#command(async (path) => {
+      const [left, run] = [this.run, await api("PATCH", path, changes)];
+      if (left && run.id !== left.id && this.shown?.run.id === left.id) {
+        const { curves, alphas, steps, reached } = this.shown.frame;
+        const settings = {
+          ...settingsOf(left.dataset.name, left.recipe, alphas, steps),
+          step: reached,
+        };
+        keepOriginal(run.id, { id: left.id, step: run.step, curves, settings });
+      }
+      return run;
+    });
   }
 
   /** @param {"play" | "toggle" | "step" | "back" | "reset"} action */

@@ -1,7 +1,7 @@
 // One table maps a run's settings to the address and back.
 
 import { facts } from "../lib/facts.js";
-import { parseNumber } from "../lib/format.js";
+import { parseCount, parseNumber } from "../lib/format.js";
 import { t } from "../lib/i18n.js";
 import { Refusal } from "../lib/notice.js";
 
@@ -11,6 +11,8 @@ import { Refusal } from "../lib/notice.js";
 // Text that makes no sense goes to the server as it is, and comes back as a clear refusal.
 /** @param {string} text */
 const number = (text) => parseNumber(text) ?? text;
+/** @param {string} text */
+const count = (text) => parseCount(text) ?? text;
 
 /** @param {string} text such as 100~0.01_300~0.002 */
 function readChanges(text) {
@@ -25,7 +27,7 @@ export const READERS = {
   flag: String,
   choice: String,
   number,
-  whole: number,
+  whole: count,
   sizes: (/** @type {string} */ text) => text.split(",").map(number),
 };
 
@@ -38,14 +40,14 @@ const SETTINGS = {
     read: readChanges,
     write: (changes) => changes.map((/** @type {number[]} */ pair) => pair.join("~")).join("_"),
   },
-  steps: { plain: facts.steps, read: number },
+  steps: { plain: facts.steps, read: count },
   ...Object.fromEntries(
     facts.options.map((each) => [each.name, { plain: each.default, read: READERS[each.kind] }]),
   ),
 };
 
 /** These say how a run begins. They leave the address once it has. */
-const OPENING = { experiment: { read: String }, step: { read: number } };
+const OPENING = { experiment: { read: String }, step: { read: count } };
 
 /**
  * @param {URLSearchParams} query

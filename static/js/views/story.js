@@ -8,20 +8,24 @@ import { t } from "../lib/i18n.js";
  * @type {Record<Frame["diagnosis"], string>}
  */
 const SENTENCES = {
-  "start": t("How wrong the model is on average: lower is better."),
-  "changed": t("α has just changed. The next steps will show what that does to J."),
-  "spikes": t("The steps are far too long: J leaps high above where it began."),
-  "ragged": t("Each step sees only some of the pictures, so J wobbles."),
-  "jump": t("A step overshot the bottom of the valley, and J went up."),
-  "zigzag": t("The steps overshoot the bottom of the valley, so J zigzags."),
-  "crawling": t("J falls, but only just: with so small an α, the steps are tiny."),
-  "level": t("J has levelled off: the steps hardly change it."),
-  "gentle": t("α is above the safe mark, yet J falls: the mark is for the steepest place, and here it is gentler."),
-  "settled": t("J is falling again: here the valley is gentle enough for this α."),
-  "overfitting": t("Test J rises while training J falls: that is overfitting."),
-  "test-rises": t("Training J falls, but test J rises: what it is learning now does not help on the test."),
-  "learning": t("J falls on the training pictures and on the test ones too: the model is learning."),
-  "falling": t("J falls: the model is getting less wrong on its training pictures."),
+  start: t("How wrong the model is on average: lower is better."),
+  changed: t("α has just changed. The next steps will show what that does to J."),
+  spikes: t("The steps are far too long: J leaps high above where it began."),
+  ragged: t("Each step sees only some of the pictures, so J wobbles."),
+  jump: t("A step overshot the bottom of the valley, and J went up."),
+  zigzag: t("The steps overshoot the bottom of the valley, so J zigzags."),
+  crawling: t("J falls, but only just: with so small an α, the steps are tiny."),
+  level: t("J has levelled off: the steps hardly change it."),
+  gentle: t(
+    "α is above the safe mark, yet J falls: the mark is for the steepest place, and here it is gentler.",
+  ),
+  settled: t("J is falling again: here the valley is gentle enough for this α."),
+  overfitting: t("Test J rises while training J falls: that is overfitting."),
+  "test-rises": t(
+    "Training J falls, but test J rises: what it is learning now does not help on the test.",
+  ),
+  learning: t("J falls on the training pictures and on the test ones too: the model is learning."),
+  falling: t("J falls: the model is getting less wrong on its training pictures."),
 };
 
 /**

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12
 
 from catlab.core.copies import Copies
+from catlab.core.diagnosis import Diagnosis
 from catlab.core.metrics import Score
 from catlab.core.recipe import Recipe
 from catlab.store.datasets import DatasetEntry
@@ -71,6 +72,7 @@ class Frame(LightFrame):
     dw: Typed
     z: Typed  # of every picture: the training ones, then the test ones
     curves: Curves
+    diagnosis: Diagnosis  # what the curves are doing at this step
     alphas: list[tuple[int, float]]  # from this step on, this α
     speed: Speed
     unsaved: bool  # the last attempt to keep the run failed

@@ -46,6 +46,7 @@ class Run:
         self.allowance = pools.allowance(owner)
         self._pools = pools
         self.speed: Speed = "auto"
+        self.steered = False  # α was set by hand, and follows no schedule
         self.unsaved = False
         self.freed = False
         self.last_used = time.monotonic()
@@ -80,8 +81,8 @@ class Run:
         return Version.of(self.plan, self.history.record, self.step)
 
     def planned(self) -> list[tuple[int, float]]:
-        """The changes of α that still lie ahead."""
-        return [change for change in self.history.record.alphas if change[0] > self.reached]
+        """The changes of α after the step on show."""
+        return [change for change in self.history.record.alphas if change[0] > self.step]
 
     @property
     def classes(self) -> tuple[str, str]:
@@ -231,6 +232,11 @@ class Run:
             if self.status == "paused":
                 self.snapshot = await self._pools.work(self._forward, 1)
             self.touch()
+
+    async def hurry(self, count: int) -> None:
+        """Up to `count` steps at once: as many as fit in one burst."""
+        async with self._changing:
+            self.snapshot = await self.allowance.clock.run(self._forward, count)
 
     async def seek(self, step: int) -> None:
         snapshot = await self.compute(lambda snapshot: snapshot, step)

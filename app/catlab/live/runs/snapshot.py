@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from catlab.core.curves import thin
+from catlab.core.diagnosis import diagnose
 from catlab.core.examples import Bytes
 from catlab.core.history import History
 from catlab.core.learner import Learner, View
@@ -123,6 +124,7 @@ class Snapshot:
             "z": typed(np.append(view.z, view.test_z)),
             "curves": self.curves(CURVE_POINTS),
             "alphas": self.history.record.alphas,
+            "diagnosis": diagnose(self.history, self.step),
             "speed": speed,
             "unsaved": unsaved,
         }

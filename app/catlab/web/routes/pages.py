@@ -5,8 +5,10 @@ from urllib.parse import quote
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import HTMLResponse, JSONResponse, RedirectResponse
 
+from catlab.core.experiments import EXPERIMENTS
 from catlab.errors import CatlabError
 from catlab.lesson.checks import CHECKED_CHAPTERS
+from catlab.lesson.visits import VISITS
 from catlab.web.addresses import addresses
 from catlab.web.context import HOST_ONLY, Asker, TheLab, find_room
 from catlab.web.language import worded
@@ -19,7 +21,14 @@ router = APIRouter(tags=["pages"], default_response_class=HTMLResponse)
 async def lab_page(request: Request, visitor: Asker) -> Response:
     settings = request.app.state.settings
     outside = addresses(settings)[0]["url"] if settings.share and visitor.is_host else ""
-    return page(request, "lab/page.html", checked_chapters=CHECKED_CHAPTERS, outside=outside)
+    return page(
+        request,
+        "lab/page.html",
+        checked_chapters=CHECKED_CHAPTERS,
+        outside=outside,
+        experiments=EXPERIMENTS,
+        visit=VISITS.get(request.query_params.get("from", "")),
+    )
 
 
 @router.get("/datasets", dependencies=HOST_ONLY)

@@ -1,5 +1,6 @@
 import { mount as cost } from "./cost.js";
 import { mount as gradient } from "./gradient.js";
+import { mount as lines } from "./lines.js";
 import { mount as picture } from "./picture.js";
 import { mount as sigmoid } from "./sigmoid.js";
 import { mount as weights } from "./weights.js";
@@ -17,7 +18,7 @@ import { mount as weights } from "./weights.js";
 
 /** @type {Mount} */
 export function mountPanels(lab) {
-  const panels = [sigmoid, weights, cost, gradient, picture].map((mount) => mount(lab));
+  const panels = [sigmoid, weights, cost, gradient, picture, lines].map((mount) => mount(lab));
   return (shown) => {
     for (const draw of panels) draw(shown);
   };
