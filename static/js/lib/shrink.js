@@ -2,6 +2,7 @@ import { act, find, isHost, onFiles } from "./dom.js";
 import { facts } from "./facts.js";
 import { t } from "./i18n.js";
 import { Refusal } from "./notice.js";
+import { decodeImage, squareOf } from "./photo.js";
 
 const SENT_SIDE = 256;
 const LIGHT_BYTES = 60_000;
@@ -12,25 +13,11 @@ const LIGHT_BYTES = 60_000;
  * @returns {Promise<Blob>}
  */
 async function shrink(file) {
-  const image = new Image();
-  image.src = URL.createObjectURL(file);
-  try {
-    await image.decode();
-  } catch {
-    return file; // the server reads more formats than browsers do, and explains bad files
-  } finally {
-    URL.revokeObjectURL(image.src);
-  }
-  const side = Math.min(image.naturalWidth, image.naturalHeight);
-  if (side <= SENT_SIDE && file.size <= LIGHT_BYTES) return file;
-  const canvas = document.createElement("canvas");
-  canvas.width = canvas.height = SENT_SIDE;
-  const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-  context.fillStyle = "#fff";
-  context.fillRect(0, 0, SENT_SIDE, SENT_SIDE);
-  context.imageSmoothingQuality = "high";
-  const [left, top] = [image.naturalWidth, image.naturalHeight].map((size) => (size - side) >> 1);
-  context.drawImage(image, left, top, side, side, 0, 0, SENT_SIDE, SENT_SIDE);
+  const image = await decodeImage(file);
+  if (!image) return file; // the server reads more formats than browsers do, and explains bad files
+  const size = [image.naturalWidth, image.naturalHeight];
+  if (Math.min(...size) <= SENT_SIDE && file.size <= LIGHT_BYTES) return file;
+  const canvas = squareOf(image, size, SENT_SIDE);
   return new Promise((resolve) =>
     canvas.toBlob((blob) => resolve(blob ?? file), "image/jpeg", 0.92),
   );

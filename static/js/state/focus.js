@@ -1,5 +1,6 @@
 import { base64Of, bytesOf } from "../lib/arrays.js";
 import { recall, remember } from "../lib/memory.js";
+import { sharpPhoto } from "../lib/photo.js";
 
 /** What the user is looking at. It outlives any one run. */
 export class Focus {
@@ -12,19 +13,42 @@ export class Focus {
    * @type {Uint8Array | null}
    */
   picture = recall("picture") && bytesOf(recall("picture"));
+  /**
+   * The same square as people see it, if there is a sharper one.
+   * @type {HTMLCanvasElement | null}
+   */
+  photo = null;
+  /**
+   * The model's answer on the picture. While the run plays it changes without telling listeners,
+   * who draw at every frame anyway, and its step may be a little off the frame's.
+   * @type {{z: number, p: number, step: number} | null}
+   */
+  verdict = null;
   /** @type {(() => void)[]} */
   #listeners = [];
 
-  /** @param {Partial<Pick<Focus, "pixel" | "example" | "picture">>} changes */
+  constructor() {
+    const [picture, stored] = [this.picture, recall("photo")];
+    if (!picture || !stored) return;
+    sharpPhoto(stored, picture).then((photo) => picture === this.picture && this.set({ photo }));
+  }
+
+  /** @param {Partial<Pick<Focus, "pixel" | "example" | "picture" | "photo" | "verdict">>} changes */
   set(changes) {
+    if ("picture" in changes) this.photo = null;
     Object.assign(this, changes);
     for (const listener of this.#listeners) listener();
   }
 
-  /** @param {Uint8Array} picture one that the user chose, which a reload should bring back */
-  keep(picture) {
+  /**
+   * A picture that the user chose, which a reload should bring back.
+   * @param {Uint8Array} picture
+   * @param {Focus["photo"]} [photo]
+   */
+  keep(picture, photo = null) {
     remember("picture", base64Of(picture));
-    this.set({ picture });
+    remember("photo", photo?.toDataURL("image/jpeg", 0.85) ?? null);
+    this.set({ picture, photo });
   }
 
   /** @param {() => void} listener */
