@@ -15,6 +15,11 @@ import { showVerdict, VotesView } from "./votes.js";
  * @property {string} caution how far to trust it
  */
 
+/** @param {number} value */
+function thousandths(value) {
+  return Math.round(1000 * value) / 1000;
+}
+
 /**
  * Round to thousandths so that the results add up to the rounded total, as a calculator will find:
  * those that were nearest to rounding the other way give way.
@@ -43,7 +48,7 @@ function signed(value) {
 function sumInFull(terms, z) {
   const shortened = [...terms, z].some((value) => Math.abs(value) >= 1e5); // see `fixed`
   const sum = terms.map((value) => term(fixed(value))).join(" + ");
-  return `${sum} ${shortened ? "≈" : "="} ${fixed(Math.round(1000 * z) / 1000)}`;
+  return `${sum} ${shortened ? "≈" : "="} ${fixed(thousandths(z))}`;
 }
 
 /** Fills templates/why.html. It asks the server nothing, so any page can use it. */
@@ -67,6 +72,7 @@ export class WhyView {
     showVerdict(find(".why-verdict", this.root), p, about.classes);
     const chance =
       p > 0.999 ? `> ${fixed(0.999)}` : p < 0.001 ? `< ${fixed(0.001)}` : `≈ ${fixed(p)}`;
+    const b = thousandths(votes.bias);
     const parts = influences?.parts;
     const voted = Boolean(
       parts?.pictures_for.strongest.length || parts?.pictures_against.strongest.length,
@@ -74,7 +80,10 @@ export class WhyView {
     show(this.root, {
       when: t("At step {step}", { step }),
       key: t("Orange votes for “{yes}”. Blue votes against, for “{no}”.", { yes, no }),
-      votes: sumInFull(addingUp([votes.votes_for, votes.votes_against, votes.bias], z), z),
+      votes: sumInFull(
+        [...addingUp([votes.votes_for, votes.votes_against], thousandths(z) - b), b],
+        z,
+      ),
       chance: `ŷ = σ(z) ${chance}`,
       caution: about.caution,
       for: t("Pushed towards “{name}”", { name: yes }),
