@@ -20,7 +20,10 @@ async (frames) => {
   );
 
   // The obvious way: one Plotly.react for each chart, picture and heatmap, at the same sizes.
-  const boxes = [...document.querySelectorAll(".panel .chart, .frames i")].map((element) => {
+  const places = ["#cost", "#sigmoid", ".heatmaps .map"].flatMap((selector) => [
+    ...document.querySelectorAll(selector),
+  ]);
+  const boxes = places.map((element) => {
     const { left, top, width, height } = element.getBoundingClientRect();
     const box = document.createElement("div");
     box.style = `position: fixed; left: ${left}px; top: ${top}px; width: ${width}px; height: ${height}px`;

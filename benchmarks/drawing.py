@@ -1,137 +1,150 @@
-"""The lab and the phone view, in headless Chromium."""
+"""The lab in headless Chromium, with the server on the same cores: start, rewind and motion."""
 
+import json
+import os
+import random
 import time
 from collections.abc import Iterator
 from pathlib import Path
+from statistics import median
+from unittest.mock import patch
 
 from playwright.sync_api import sync_playwright
 
 from benchmarks.inputs import made_up, stocked_home
 from benchmarks.table import Row, p95, timed
 from tests.browser.chromium import launch
-from tests.browser.lab import choose
 from tests.support import Server, control, new_run, ok, picture_file, play_through
 
-DESKTOP, PHONE = {"width": 1280, "height": 720}, {"width": 360, "height": 740}
-KEEP_STREAM = """
+DESKTOP = {"width": 1280, "height": 720}
+PLAY_MS = 4000
+WATCH = """
     window.EventSource = class extends EventSource {
         constructor(url) { super(url); window.stream = this; }
     };
+    window.longestTask = 0;
+    new PerformanceObserver((list) => {
+        longestTask = Math.max(longestTask, ...list.getEntries().map((task) => task.duration));
+    }).observe({ type: "longtask" });
 """
-RECORD_FRAMES = """
-    window.drawn = [];
-    new PerformanceObserver((list) => drawn.push(...list.getEntries().map((e) => e.duration)))
-        .observe({ type: "measure" });
-"""
-PRESS_AND_WAIT = """async () => {
-    const counter = document.querySelector("#controls [data-show=step]");
-    const [before, started] = [counter.textContent, performance.now()];
-    document.querySelector("[data-do=back]").click();
-    while (counter.textContent === before) await new Promise(requestAnimationFrame);
+# Each of these ends after the paint that shows what it waits for.
+PICTURES_THEN_PLAY = """async () => {
+    const until = async (test) => {
+        while (!test()) await new Promise(requestAnimationFrame);
+        await new Promise((resolve) => setTimeout(resolve));
+    };
+    const text = (name) => document.querySelector(`[data-show=${name}]`).textContent;
+    await until(() => text("J") !== "…");
+    document.querySelector("#controls .play").click();
+    await until(() => text("step") !== "0");
+}"""
+GO_TO = """async (step) => {
+    const said = () => document.querySelector("#cost .chart").ariaLabel;
+    const [before, started] = [said(), performance.now()];
+    const timeline = document.querySelector("[name=timeline]");
+    if (step === null) document.querySelector("[data-do=back]").click();
+    else Object.assign(timeline, { value: step }).dispatchEvent(new Event("input"));
+    while (said() === before) await new Promise(requestAnimationFrame);
+    await new Promise((resolve) => setTimeout(resolve));
     return performance.now() - started;
+}"""
+GAPS = """async (duration) => {
+    const times = [];
+    do {
+        await new Promise(requestAnimationFrame);
+        times.push(performance.now());
+    } while (times.at(-1) - times[0] < duration);
+    return times.slice(1).map((time, i) => time - times[i]);
 }"""
 
 
-def _open_lab(browser, url):
+def _new_page(browser):
     page = browser.new_page(viewport=DESKTOP)
-    page.add_init_script(KEEP_STREAM + RECORD_FRAMES)
-    page.goto(url)
-    page.wait_for_selector("#gradient .main-svg", timeout=60_000)
+    page.add_init_script(WATCH)
     return page
 
 
-def _lab_rows(browser, server, dataset, title) -> Iterator[Row]:
-    run = play_through(server.host, new_run(server.host, dataset=dataset))
-    frames = [server.host.get(f"/api/runs/{run['id']}/steps/{n}").text for n in range(50, 2000, 45)]
-    page = _open_lab(browser, f"{server.url}/?run={run['id']}")
-    yield Row(f"Page, {title}: step back", p95([page.evaluate(PRESS_AND_WAIT) for _ in range(20)]))
-
-    def classify():
-        before = page.get_attribute(".verdict", "data-p")
-        page.set_input_files("[name=picture]", photos.pop())
-        page.wait_for_selector(f".verdict:not([data-p='{before}'])")
-
-    photos = [
-        {
-            "name": "a",
-            "mimeType": "",
-            "buffer": picture_file((40 * i,) * 3, (1000, 750), format="JPEG"),
-        }
-        for i in range(1, 6)
-    ]
-    yield Row(f"Page, {title}: a web photo's verdict", timed(classify))
-    ours, obvious = page.evaluate(Path(__file__).with_suffix(".js").read_text(), frames)
-    yield Row(f"Page, {title}: a frame, against a `Plotly.react` each", ours, obvious, floor=1.5)
-    page.close()
-
-    page = _open_lab(browser, f"{server.url}/?dataset={dataset}")
-    choose(page, "speed", "100")
-    page.click("#controls .play")
-    page.wait_for_timeout(1000)
-    page.evaluate("drawn.length = 0")
-    page.wait_for_timeout(8000)
-    yield Row(f"Page, {title}: live", page.evaluate("drawn.length") / 8, unit="frames/s")
-    page.close()
+def _open_lab(browser, server, run):
+    page = _new_page(browser)
+    page.goto(f"{server.url}/?run={run['id']}")
+    page.wait_for_selector("#gradient .settled", timeout=60_000)
+    return page
 
 
-def _phone_rows(browser, server) -> Iterator[Row]:
-    run = new_run(server.host, dataset="classic")
-    code = ok(server.host.post("/api/rooms", json={"run": run["id"]}))["code"]
-    page = browser.new_page(viewport=PHONE, is_mobile=True, device_scale_factor=2)
-    page.add_init_script(RECORD_FRAMES)
-    devtools, loaded, streamed = page.context.new_cdp_session(page), [], []
-    devtools.send("Network.enable")
-    devtools.send("Performance.enable")
-    devtools.on("Network.loadingFinished", lambda event: loaded.append(event["encodedDataLength"]))
-    devtools.on("Network.dataReceived", lambda event: streamed.append(event["dataLength"]))
-    page.goto(f"http://classroom.test:{server.port}/join/{code}?lang=ru")
-    page.wait_for_selector("[data-show=step]:text-is('0')")
-    yield Row(
-        "Phone: loaded before live numbers, Russian", sum(loaded) / 1000, unit="kB", limit=150
-    )
-
-    def kbit_per_second():
-        streamed.clear()
-        page.wait_for_timeout(15_000)
-        return sum(streamed) * 8 / 15_000
-
-    def busy_ms():
-        metrics = devtools.send("Performance.getMetrics")["metrics"]
-        return 1000 * next(entry["value"] for entry in metrics if entry["name"] == "TaskDuration")
-
-    ok(server.host.patch(f"/api/runs/{run['id']}", json={"speed": 100}))
-    control(server.host, run, "play")
-    devtools.send("Emulation.setCPUThrottlingRate", {"rate": 4})
-    before, _ = busy_ms(), page.evaluate("drawn.length = 0")
-    yield Row("Phone: following", kbit_per_second(), unit="kbit/s", limit=100)
-    per_frame = (busy_ms() - before) / page.evaluate("drawn.length")
-    yield Row("Phone: main thread a frame, at 4× CPU throttling", per_frame, limit=50)
-    devtools.send("Emulation.setCPUThrottlingRate", {"rate": 1})
-    page.fill("#own [name=alpha]", "0,003")
-    page.click("#own button")
-    page.wait_for_timeout(10_000)
-    yield Row("Phone: on its own branch", kbit_per_second(), unit="kbit/s", limit=100)
-
-
-def _start_up(browser, home) -> float:
-    page = browser.new_page(viewport=DESKTOP)
+def _start_up(browser, home) -> tuple[float, float, float]:
+    """Until Play has moved the pictures, until the charts, and the page's longest freeze."""
+    page = _new_page(browser)
     started = time.perf_counter()
-    with Server(home) as server:
-        page.goto(server.url)
-        page.wait_for_selector("#gradient .main-svg")
-        spent = time.perf_counter() - started
-        page.close()
-    return spent * 1000
+    with Server(home) as server, page:
+        page.goto(server.url, wait_until="domcontentloaded")
+        page.evaluate(PICTURES_THEN_PLAY)
+        playing = time.perf_counter()
+        page.wait_for_function("() => document.querySelector('#cost .main-svg')")
+        charts = time.perf_counter()
+        return 1000 * (playing - started), 1000 * (charts - started), page.evaluate("longestTask")
+
+
+def _start_rows(browser, home) -> Iterator[Row]:
+    # An installed catlab has its bytecode, which a checkout may lack.
+    bytecode = {"PYTHONPYCACHEPREFIX": str(home / "bytecode"), "PYTHONDONTWRITEBYTECODE": ""}
+    with patch.dict(os.environ, bytecode):
+        _start_up(browser, home)
+        first = [_start_up(browser, home / f"new-{i}")[0] for i in range(3)]
+        playing, charts, freeze = zip(*(_start_up(browser, home) for _ in range(3)), strict=True)
+    yield Row("Start `catlab` → pictures, and Play has moved them", median(playing), limit=2000)
+    yield Row("… the very first time, drawing the dataset", median(first), limit=2000)
+    yield Row("… → the charts", median(charts))
+    yield Row("… the page's longest freeze meanwhile", median(freeze))
+
+
+def _rewind_rows(browser, server) -> Iterator[Row]:
+    run = play_through(server.host, new_run(server.host, dataset="classic", steps=100_000))
+    with _open_lab(browser, server, run) as page:
+        for what, steps in (
+            ("a step back", [None] * 30),
+            ("any step", random.sample(range(99_000), 30)),
+        ):
+            times = [page.evaluate(GO_TO, step) for step in steps]
+            yield Row(f"Page, 100,000 steps: {what}, p95", p95(times), limit=50)
+
+
+def _motion_rows(browser, server, dataset, title) -> Iterator[Row]:
+    for speed, pace in ((30, "30 steps a second"), ("max", "flat out")):
+        run = new_run(server.host, dataset=dataset, steps=100_000)
+        ok(server.host.patch(f"/api/runs/{run['id']}", json={"speed": speed}))
+        with _open_lab(browser, server, run) as page:
+            page.click("#controls .play")
+            gaps = page.evaluate(GAPS, PLAY_MS)
+        control(server.host, run, "pause")
+        rate = 1000 * len(gaps) / sum(gaps)
+        yield Row(f"Page, {title}, {pace}", rate, unit="refreshes/s", least=50)
+        yield Row("… gap between refreshes, p95", p95(gaps), limit=34)
+
+
+def _frame_rows(browser, server) -> Iterator[Row]:
+    run = play_through(server.host, new_run(server.host, dataset="classic"))
+    frames = [ok(server.host.get(f"/api/runs/{run['id']}/steps/{n}")) for n in range(50, 2000, 80)]
+    photos = [picture_file((40 * i,) * 3, (1000, 750), format="JPEG") for i in range(1, 6)]
+    with _open_lab(browser, server, run) as page:
+
+        def classify():
+            before = page.get_attribute(".verdict", "data-p")
+            photo = {"name": "a", "mimeType": "", "buffer": photos.pop()}
+            page.set_input_files("[name=picture]", photo)
+            page.wait_for_selector(f".verdict:not([data-p='{before}'])")
+
+        yield Row("Page: a web photo's verdict", timed(classify))
+        playing = [json.dumps({**frame, "status": "playing"}) for frame in frames]
+        ours, obvious = page.evaluate(Path(__file__).with_suffix(".js").read_text(), playing)
+        yield Row("Page: a frame, against a `Plotly.react` each", ours, obvious, floor=1.5)
 
 
 def rows() -> Iterator[Row]:
     with stocked_home(tenfold=made_up(2090, 500)) as home, sync_playwright() as playwright:
         browser = launch(playwright)
-        later = sorted(_start_up(browser, home) for _ in range(3))[1]
-        yield Row("Start `catlab` → the lab drawn", later, limit=2000)
-        yield Row("… the very first time, drawing the dataset", _start_up(browser, home / "new"))
+        yield from _start_rows(browser, home)
         with Server(home) as server:
-            yield from _lab_rows(browser, server, "classic", "classic")
-            yield from _lab_rows(browser, server, "tenfold", "2,590 pictures")
-        with Server(home, "--share") as server:
-            yield from _phone_rows(browser, server)
+            yield from _rewind_rows(browser, server)
+            yield from _motion_rows(browser, server, "classic", "classic")
+            yield from _motion_rows(browser, server, "tenfold", "2,590 pictures")
+            yield from _frame_rows(browser, server)

@@ -14,14 +14,17 @@ class Row:
     unit: str = "ms"
     floor: float | None = None  # the least that baseline / ours may be
     limit: float | None = None  # the most that ours may be
+    least: float | None = None  # the least that ours may be
 
     @property
     def missed(self) -> bool:
         too_slow = self.floor and self.baseline and self.baseline / self.ours < self.floor
-        return bool(too_slow or (self.limit and self.ours > self.limit))
+        too_few = self.least and self.ours < self.least
+        return bool(too_slow or too_few or (self.limit and self.ours > self.limit))
 
     def line(self) -> str:
         target = f"≥ {self.floor:g}×" if self.floor else f"≤ {self.limit:g}" if self.limit else ""
+        target = f"≥ {self.least:g}" if self.least else target
         cells = [
             self.what,
             self._amount(self.ours),
