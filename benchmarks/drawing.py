@@ -33,18 +33,22 @@ PICTURES_THEN_PLAY = """async () => {
         while (!test()) await new Promise(requestAnimationFrame);
         await new Promise((resolve) => setTimeout(resolve));
     };
-    const text = (name) => document.querySelector(`[data-show=${name}]`).textContent;
-    await until(() => text("J") !== "…");
+    const loaded = () => performance.getEntriesByType("resource").map(({ name }) => name);
+    const step = document.querySelector("#controls [data-show=step]");
+    await until(() => loaded().some((name) => name.includes("/sheets/")));
     document.querySelector("#controls .play").click();
-    await until(() => text("step") !== "0");
+    await until(() => step.textContent !== "0");
 }"""
 GO_TO = """async (step) => {
-    const said = () => document.querySelector("#cost .chart").ariaLabel;
-    const [before, started] = [said(), performance.now()];
+    const chart = document.querySelector("#cost .chart");
+    const drawn = new Promise((resolve) => {
+        new MutationObserver(resolve).observe(chart, { attributeFilter: ["aria-label"] });
+    });
+    const started = performance.now();
     const timeline = document.querySelector("[name=timeline]");
     if (step === null) document.querySelector("[data-do=back]").click();
     else Object.assign(timeline, { value: step }).dispatchEvent(new Event("input"));
-    while (said() === before) await new Promise(requestAnimationFrame);
+    await drawn;
     await new Promise((resolve) => setTimeout(resolve));
     return performance.now() - started;
 }"""

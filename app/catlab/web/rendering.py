@@ -13,7 +13,7 @@ from catlab.data.pictures import reader
 from catlab.i18n import LANGUAGES, translator
 from catlab.live import large_photos
 from catlab.web.access import COOKIE_SECONDS
-from catlab.web.assets import PLOTLY_URL, STATIC_URL
+from catlab.web.assets import PLOTLY_URL, STATIC_URL, imports_of
 from catlab.web.language import LANGUAGE_COOKIE, language_of, worded
 
 
@@ -48,6 +48,7 @@ def templates(language: str) -> Environment:
         lang=language,
         static=STATIC_URL,
         plotly=PLOTLY_URL,
+        imports_of=imports_of,
         options=OPTIONS,
         facts=_facts(),
         decimal=partial(format_decimal, locale=language),

@@ -1,7 +1,6 @@
 import { find, isHost, setText, show } from "../lib/dom.js";
 import { t } from "../lib/i18n.js";
 import { notify } from "../lib/notice.js";
-import { loadPlotly } from "../lib/plotly.js";
 import { onNextPaint } from "../lib/timing.js";
 import { numberIn, recipeInWords } from "../lib/wording.js";
 import { api } from "../net/api.js";
@@ -59,7 +58,6 @@ const drawPanels = mountPanels({
   screen,
   openTool,
   repaint: () => paint(),
-  canPlot: () => "Plotly" in globalThis && !document.querySelector("dialog.classroom[open]"),
 });
 
 const paint = onNextPaint(() => {
@@ -71,7 +69,8 @@ const paint = onNextPaint(() => {
   if (!session.shown) return;
 
   const started = performance.now();
-  drawPanels(session.shown);
+  // The class screen covers the panels.
+  if (!document.querySelector("dialog.classroom[open]")) drawPanels(session.shown);
   const { run, frame } = session.shown;
   controls.update(run, frame);
   const changes = recipeInWords(run.recipe, run.loaded);
@@ -106,4 +105,3 @@ if (isHost) followRenames(session);
 openFromAddress(session).then(async () => {
   if (isHost) (await import("./class/teacher.js")).mountClass(session, focus, paint);
 });
-loadPlotly().then(paint);

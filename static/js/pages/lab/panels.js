@@ -12,7 +12,6 @@ import { mount as weights } from "./weights.js";
  * @property {import("./screen.js").Screen} screen
  * @property {(name: string) => void} openTool
  * @property {() => void} repaint asks for every panel to be drawn at the next refresh
- * @property {() => boolean} canPlot Plotly has loaded, and the class screen does not cover the lab
  */
 /** @typedef {(lab: Lab) => (shown: import("../../net/session.js").Shown) => void} Mount */
 

@@ -38,10 +38,10 @@ export function weights(part, lab) {
       meaning:
         run.dataset.name === "classic" && !run.loaded && frame.step > 300
           ? t("No face: real cats never line up.")
-          : t("A weight per pixel and colour."),
+          : t("Each pixel has three weights."),
       blank: frame.step
         ? t("Blank, because every weight is zero at this step.")
-        : t("Blank, because every weight starts at zero. Press Play and watch it learn."),
+        : t("Blank, because every weight starts at zero. Press Play."),
     });
   };
 }
