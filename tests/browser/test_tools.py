@@ -73,7 +73,8 @@ def test_the_bowl_is_labelled_as_a_slice_and_holds_the_path(page):
 
 def test_painting_and_mirroring_move_z_and_the_flip_changes_the_verdict(page):
     tool, z = open_tool(page, "fool"), shown(page, "z", "#tool-fool")
-    expect(z).to_have_text(untouched := shown(page, "z", "#picture").inner_text())
+    untouched = f"{float(page.get_attribute('.verdict', 'data-z')):.3f}".replace("-", "−")
+    expect(z).to_have_text(untouched)
     for change in (tool.locator(".easel"), tool.get_by_text("Mirror"), tool.get_by_text("→")):
         change.click()
         expect(z).not_to_have_text(untouched)

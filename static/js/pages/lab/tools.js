@@ -1,8 +1,8 @@
-import { find } from "../../lib/dom.js";
+import { el, find, setText } from "../../lib/dom.js";
+import { Refusal } from "../../lib/notice.js";
 import { loadPlotly } from "../../lib/plotly.js";
 import { tabList } from "../../lib/tabs.js";
 import { latestOnly } from "../../lib/timing.js";
-import { ignoreRefusal } from "../../net/api.js";
 import { setInAddress } from "./address.js";
 
 /**
@@ -40,6 +40,8 @@ export function mountTools(session, focus, screen) {
   const section = find("#tools");
   /** @type {Map<string, Promise<Update>>} */
   const mounted = new Map();
+  const problem = el("p", { class: "problem tool-problem", role: "alert" });
+  section.append(problem);
   let current = "";
   let inView = false;
 
@@ -50,12 +52,18 @@ export function mountTools(session, focus, screen) {
   }
 
   const updateCurrent = latestOnly(async () => {
+    const root = find(`#tool-${current}`);
     const [update] = await Promise.all([mounted.get(current), loadPlotly()]);
+    const { shown } = session;
+    let message = "";
     try {
-      if (session.shown) await update?.(session.shown);
+      if (shown) await update?.(shown);
     } catch (error) {
-      ignoreRefusal(error);
+      if (!(error instanceof Refusal)) throw error;
+      if (shown === session.shown) message = error.message; // or else another try is on its way
     }
+    root.classList.toggle("failed", Boolean(message));
+    setText(problem, message);
   }, REST_MS);
 
   function refresh() {

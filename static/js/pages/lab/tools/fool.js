@@ -5,7 +5,7 @@ import { classNames, t } from "../../../lib/i18n.js";
 import { drawPicture, drawSigned, tile } from "../../../lib/pixels.js";
 import { latestOnly } from "../../../lib/timing.js";
 import { verdictInWords } from "../../../lib/wording.js";
-import { api, ignoreRefusal } from "../../../net/api.js";
+import { api } from "../../../net/api.js";
 import { verdictOn } from "../../../net/verdict.js";
 import { Easel } from "../../../views/easel.js";
 
@@ -34,8 +34,10 @@ export function mount({ root, session, focus }) {
     const { shown } = session;
     if (!shown) return;
     const both = [easel.pixels, easel.original].map((pixels) => judge(shown, pixels));
-    const [painted, untouched] = (await Promise.all(both).catch(ignoreRefusal)) ?? [];
-    if (!painted) return;
+    const [painted, untouched] = await Promise.all(both).catch((error) => {
+      show(root, { z: "…", verdict: "", before: "" });
+      throw error;
+    });
     const before = t("Untouched, it has z = {z}.", { z: untouched.z });
     show(root, { z: painted.z, verdict: painted.verdict, before });
   }, 40);
