@@ -37,6 +37,9 @@ def test_the_classic_photos_by_name_or_by_folder(tmp_path, shared_data):
         assert (found["classes"], len(found["cost"])) == (["non-cat", "cat"], 2001)
         assert round(found["cost"][1900], 6) == 0.140872
         assert (found["train_accuracy"], found["test_accuracy"]) == (207 / 209, 0.7)
+    lines = catlab(tmp_path, "train", "classic", "--alpha", 0.005).stdout
+    assert '99.0% (207 of 209; always "non-cat": 65.6%)' in lines
+    assert '70.0% (35 of 50; always "cat": 66.0%)' in lines
 
 
 def test_an_imported_dataset_trains_like_its_zip_and_positive_swaps_it(home):

@@ -3,6 +3,7 @@
 import gc
 import io
 import json
+import math
 import os
 import re
 import sys
@@ -166,12 +167,18 @@ def import_(path: Path, name: str | None, positive: str | None) -> None:
     click.echo(f"Kept as: {normal_name(name)}")
 
 
-def _accuracy(score: Score) -> str:
+def _share(count: int, total: int) -> str:
+    """With the decimals that keep 29999 of 30000 from reading as 100%."""
+    room = 100 * min(count, total - count) / total
+    return f"{count / total:.{math.ceil(-math.log10(room)) if 0 < room <= 0.05 else 1}%}"
+
+
+def _accuracy(score: Score, classes: tuple[str, str]) -> str:
     if not score.total:
         return "no pictures"
     return (
-        f"{score.right / score.total:.1%} ({score.right} of {score.total}; "
-        f"always the same answer: {score.baseline / score.total:.1%})"
+        f"{_share(score.right, score.total)} ({score.right} of {score.total}; "
+        f'always "{classes[score.baseline_answer]}": {_share(score.baseline, score.total)})'
     )
 
 
@@ -253,8 +260,8 @@ def train(
         f"J: {result.cost[0]:.6f} at step 0, {result.cost[-1]:.6f} at step {options['steps']}"
     )
     click.echo(f"alpha = {result.alpha:g}, b = {result.model.b:.6f}, {result.seconds:.3f} s")
-    click.echo(f"Training accuracy: {_accuracy(result.train)}")
-    click.echo(f"Test accuracy: {_accuracy(result.test)}")
+    click.echo(f"Training accuracy: {_accuracy(result.train, dataset.classes)}")
+    click.echo(f"Test accuracy: {_accuracy(result.test, dataset.classes)}")
     for line in _copies_in_words(result.copies):
         click.echo(line)
 

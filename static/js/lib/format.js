@@ -45,6 +45,15 @@ export function percent(share, decimals = 0) {
 }
 
 /**
+ * Whole per cent, with decimals only where it would otherwise read as 0% or 100% and is not.
+ * @param {number} share from 0 to 1
+ */
+export function roughPercent(share) {
+  const room = 100 * Math.min(share, 1 - share);
+  return percent(share, room > 0 && room < 0.501 ? Math.ceil(-Math.log10(room)) : 0);
+}
+
+/**
  * A number as it is typed into a field, with every digit.
  * @param {number} value
  */

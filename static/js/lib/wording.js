@@ -1,6 +1,6 @@
 import { facts } from "./facts.js";
-import { parseCount, parseNumber, percent, significant } from "./format.js";
-import { t } from "./i18n.js";
+import { parseCount, parseNumber, roughPercent, significant } from "./format.js";
+import { classNames, t } from "./i18n.js";
 import { Refusal } from "./notice.js";
 
 /**
@@ -18,11 +18,7 @@ export function verdictInWords(p, names) {
 
 /** @param {{right: number, total: number}} score */
 export function accuracy({ right, total }) {
-  if (!total) return "—";
-  // 299 of 300 must not read as 100%.
-  return right < total && right / total > 0.99
-    ? percent(Math.min(0.999, right / total), 1)
-    : percent(right / total);
+  return total ? roughPercent(right / total) : "—";
 }
 
 /**
@@ -38,14 +34,16 @@ export function copiesInWords({ seen, disputed }) {
 }
 
 /**
- * @param {{right: number, total: number, baseline: number}} score on the test pictures
+ * @param {import("../state/types.js").Score} score on the test pictures
+ * @param {readonly string[]} classes the dataset's
  * @param {import("../state/types.js").Copies} [copies]
  */
-export function honestScore({ right, total, baseline }, copies) {
+export function honestScore({ right, total, baseline, baseline_answer }, classes, copies) {
   const score = total
-    ? t("Right on {right} of {total} test pictures; one fixed answer gets {baseline}.", {
+    ? t("Right on {right} of {total} test pictures; always answering “{name}” gets {baseline}.", {
         right,
         total,
+        name: classNames(classes)[baseline_answer],
         baseline,
       })
     : t("This dataset has no test pictures, so there is no honest score.");

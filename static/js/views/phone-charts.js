@@ -36,7 +36,9 @@ export class PhoneCharts {
       score:
         frame.status === "overflowed"
           ? t("The numbers overflowed: α is too large.")
-          : honestScore(frame.test, this.#charts?.copies),
+          : this.#charts
+            ? honestScore(frame.test, this.#charts.classes, this.#charts.copies)
+            : "",
     });
     this.#tail = [...this.#tail.filter(({ step }) => step < frame.step).slice(-100), frame];
     if (!this.#charts) return;

@@ -33,7 +33,7 @@ from catlab.live.runs.sample import sample_of
 
 CURVE_POINTS = 2100  # a default run goes whole
 CARD_POINTS = 600
-PHONE_POINTS = 120
+PHONE_POINTS = 80
 PHONE_JPEG_BYTES = 4200
 
 

@@ -65,5 +65,5 @@ function cautionAbout({ run, frame }) {
     run.dataset.name === "drawn" && !run.loaded
       ? t("It has seen only drawings, and does worse on photos.")
       : t("It sees colour and position, not shape.");
-  return `${honestScore(frame.test, run.copies)} ${limit}`;
+  return `${honestScore(frame.test, run.dataset.classes, run.copies)} ${limit}`;
 }

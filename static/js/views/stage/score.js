@@ -1,4 +1,4 @@
-import { percent } from "../../lib/format.js";
+import { roughPercent } from "../../lib/format.js";
 import { t } from "../../lib/i18n.js";
 
 /** @import {Copies, Score} from "../../state/types.js" */
@@ -17,14 +17,11 @@ function wilson({ right, total }) {
 }
 
 /**
- * Such as "56–81%". An end that is not 0 or 100 gets the decimals to show it.
+ * Such as "56–81%".
  * @param {{right: number, total: number}} score
  */
 export function rangeInWords(score) {
-  const [low, high] = wilson(score).map((share) => {
-    const room = 100 * Math.min(share, 1 - share);
-    return percent(share, room > 0 && room <= 0.5 ? Math.ceil(-Math.log10(room)) : 0);
-  });
+  const [low, high] = wilson(score).map(roughPercent);
   return `${low.replace(/\s?%/, "")}–${high}`;
 }
 

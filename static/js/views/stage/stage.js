@@ -1,10 +1,10 @@
 import { reachOf } from "../../lib/arrays.js";
 import { find, findAll, show } from "../../lib/dom.js";
+import { Glide, still } from "../../lib/glide.js";
 import { t } from "../../lib/i18n.js";
 import { roundUp } from "../../lib/scales.js";
 import { Surface } from "../../lib/surface.js";
 import { onNextPaint } from "../../lib/timing.js";
-import { Glide, still } from "./glide.js";
 import { Layout } from "./layout.js";
 import { Painter } from "./painter.js";
 import { Pointer } from "./pointer.js";
