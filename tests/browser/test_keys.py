@@ -11,12 +11,39 @@ def page(visit, server):
     return finish(ready(visit(f"{server.url}/?steps=50")))
 
 
-def test_after_a_list_is_clicked_the_arrows_still_step(page):
+def test_after_a_list_a_slider_or_a_tab_is_used_the_arrows_still_step(page):
+    page.click("#more summary")
     page.dispatch_event("[name=speed]", "pointerdown")
     page.focus("[name=speed]")
     page.keyboard.press("ArrowLeft")
     at_step(page, 49)
     expect(page.locator("[name=speed]")).to_have_value("max")
+    page.keyboard.press("Escape")
+    expect(page.locator("[name=speed]")).to_be_hidden()
+
+    page.click("#tool-fool-tab")
+    page.keyboard.press("ArrowRight")
+    at_step(page, 50)
+    page.focus("#weights [role=application]")
+    page.keyboard.press("ArrowDown")
+    page.keyboard.press("Enter")
+    page.keyboard.press("ArrowRight")
+    at_step(page, 51)
+    expect(page.locator("#tool-weight")).to_be_visible()
+
+    alpha = page.locator("#controls [name=alpha]")
+    with page.expect_response(lambda answer: answer.request.method == "PATCH"):
+        page.click("[name=alpha-slider]", position={"x": 2, "y": 10})
+    expect(alpha).to_have_value("0.00001")
+    page.keyboard.press("ArrowRight")
+    at_step(page, 52)
+    expect(alpha).to_have_value("0.00001")
+
+    page.focus("#controls [name=alpha]")
+    page.keyboard.press("Tab")  # whoever reaches the slider by keyboard moves it by keyboard
+    page.keyboard.press("ArrowRight")
+    expect(alpha).to_have_value("0.00002")
+    at_step(page, 52)
 
 
 def test_after_a_box_is_ticked_space_still_plays(page):
