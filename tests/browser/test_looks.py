@@ -42,10 +42,12 @@ def test_the_lab_fits_the_screen_and_the_projector(visit, server, language):
     page.keyboard.press("KeyP")
     page.keyboard.press("PageUp")
     at_step(page, 99)
-    page.wait_for_function("() => document.querySelector('#cost .chart').data[1].line.width >= 4")
+    page.wait_for_function(
+        "() => document.querySelector('#cost .js-plotly-plot').data.some((t) => t.line?.width >= 4)"
+    )
     assert page.evaluate(CUT_OFF) == []
     assert page.evaluate(SMALLEST_TEXT) >= 24
-    expect(page.locator("#cost .big")).to_have_css("font-size", "48px")
+    expect(page.locator("#sigmoid .big")).to_have_css("font-size", "48px")
     page.keyboard.press("Digit2")
     assert page.locator("#sigmoid").bounding_box()["width"] > 1200
     page.keyboard.press("Escape")

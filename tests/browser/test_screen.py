@@ -6,10 +6,10 @@ from playwright.sync_api import expect
 from tests.browser.lab import at_step, choose, finish, ready, run_path, set_field, shown
 from tests.support import ok
 
-# Axes are left out: they are drawn in SVG or on a canvas.
+# Axes are left out: they are drawn in SVG or on a canvas, or marked as such.
 NUMBERS = r"""() => {
     const seen = (element) => element.checkVisibility({ visibilityProperty: true })
-        && !element.closest("svg, .visually-hidden, .tools");
+        && !element.closest("svg, .axis, .visually-hidden, .tools");
     const texts = [...document.querySelectorAll("main input[inputmode]")]
         .filter(seen).map((field) => field.value);
     const walker = document.createTreeWalker(document.querySelector("main"), NodeFilter.SHOW_TEXT);
