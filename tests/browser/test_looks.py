@@ -47,7 +47,7 @@ def test_the_lab_fits_the_screen_and_the_projector(visit, server, language):
     )
     assert page.evaluate(CUT_OFF) == []
     assert page.evaluate(SMALLEST_TEXT) >= 24
-    expect(page.locator("#sigmoid .big")).to_have_css("font-size", "48px")
+    expect(page.locator("#sigmoid [data-show=right]")).to_have_css("font-size", "48px")
     page.keyboard.press("Digit2")
     assert page.locator("#sigmoid").bounding_box()["width"] > 1200
     page.keyboard.press("Escape")

@@ -4,12 +4,12 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.lab import at_step, choose, finish, ready, run_path, set_field, shown
-from tests.support import ok
+from tests.support import App, ok
 
 # Axes are left out: they are drawn in SVG or on a canvas, or marked as such.
 NUMBERS = r"""() => {
     const seen = (element) => element.checkVisibility({ visibilityProperty: true })
-        && !element.closest("svg, .axis, .visually-hidden, .tools");
+        && !element.closest("svg, .axis, .stage-is, .visually-hidden, .tools");
     const texts = [...document.querySelectorAll("main input[inputmode]")]
         .filter(seen).map((field) => field.value);
     const walker = document.createTreeWalker(document.querySelector("main"), NodeFilter.SHOW_TEXT);
@@ -59,6 +59,15 @@ def test_a_play_that_cannot_go_on_says_why(visit, server):
     page.click("#controls .play")
     expect(page.locator("#notice")).to_contain_text("cannot go on")
     expect(page.locator("#controls .play")).to_have_accessible_name("Play")
+
+
+def test_play_at_the_last_step_allowed_names_the_limit(visit, tmp_path, monkeypatch):
+    monkeypatch.setattr("catlab.live.workers.MAX_STEPS", 30)
+    with App(tmp_path) as server:
+        page = finish(ready(visit(f"{server.url}/?steps=30")))
+        page.click("#controls .play")
+        expect(page.locator("#notice")).to_contain_text("at most 30 steps")
+        page.close()
 
 
 @pytest.mark.parametrize("phone", [False, True])
