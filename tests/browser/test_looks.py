@@ -16,15 +16,16 @@ TOOLS = {
     "fool": "[data-show=flipped]:not(:empty)",
     "save": "[name=link]",
 }
-SMALLEST_TEXT = """() => {
+SMALLER_THAN = """(least) => {
     const walker = document.createTreeWalker(document.querySelector("main"), NodeFilter.SHOW_TEXT);
-    const sizes = [];
+    const small = [];
     while (walker.nextNode()) {
         const { parentElement: element, data } = walker.currentNode;
         const size = parseFloat(getComputedStyle(element).fontSize);
-        if (data.trim() && element.checkVisibility()) sizes.push(size);
+        const seen = data.trim() && element.checkVisibility();
+        if (seen && size < least) small.push(`${data.trim().slice(0, 20)}: ${size}`);
     }
-    return Math.min(...sizes);
+    return small;
 }"""
 CUT_OFF = """() => [...document.querySelectorAll(".panel, .controls")]
     .filter((box) => box.checkVisibility())
@@ -38,7 +39,7 @@ CUT_OFF = """() => [...document.querySelectorAll(".panel, .controls")]
 def test_the_lab_fits_the_screen_and_the_projector(visit, server, language):
     page = finish(ready(visit(f"{server.url}/?lang={language}&steps=100")))
     assert page.evaluate(CUT_OFF) == []
-    assert page.evaluate(SMALLEST_TEXT) >= 14
+    assert page.evaluate(SMALLER_THAN, 14) == []
     page.keyboard.press("KeyP")
     page.keyboard.press("PageUp")
     at_step(page, 99)
@@ -46,14 +47,14 @@ def test_the_lab_fits_the_screen_and_the_projector(visit, server, language):
         "() => document.querySelector('#cost .js-plotly-plot').data.some((t) => t.line?.width >= 4)"
     )
     assert page.evaluate(CUT_OFF) == []
-    assert page.evaluate(SMALLEST_TEXT) >= 24
+    assert page.evaluate(SMALLER_THAN, 24) == []
     expect(page.locator("#sigmoid [data-show=right]")).to_have_css("font-size", "48px")
     page.keyboard.press("Digit2")
     assert page.locator("#sigmoid").bounding_box()["width"] > 1200
     page.keyboard.press("Escape")
     page.set_viewport_size({"width": 1024, "height": 768})
     assert page.evaluate(CUT_OFF) == []
-    assert page.evaluate(SMALLEST_TEXT) >= 24
+    assert page.evaluate(SMALLER_THAN, 24) == []
 
 
 @pytest.mark.parametrize(("language", "phone"), [("en", False), ("ru", True)])
