@@ -13,6 +13,9 @@ from catlab.core.model import Array
 
 OVERFLOW = 1e30  # past this J, the weights no longer fit the float32 that a frame carries
 CHUNK_VALUES = 15_000  # arrays this small are reused by the allocator and stay in the cache
+CHUNK_BYTES = 4_000_000  # of states in one call: a large network's take megabytes each
+KEPT_BYTES_A_STEP = 6200  # so that the longest run's checkpoints stay under 700 MB
+SAMPLE_BYTES = 50_000_000
 REPORT_WORK = 100_000_000  # multiplications between reports of progress: a few a second
 TRAIL_POINTS = 240
 
@@ -53,7 +56,11 @@ class History:
         self.learner = learner
         self.record = record
         self._with_test = with_test
-        self._widest_gap = 64 if learner.m <= 1000 else 16
+        size = learner.start.nbytes
+        affordable = 1 << (size // KEPT_BYTES_A_STEP).bit_length()
+        self._widest_gap = max(64 if learner.m <= 1000 else 16, affordable)
+        self._early = 64 if affordable <= 16 else max(2, 512 // affordable)
+        self._chunk = min(max(8, min(256, CHUNK_VALUES // learner.m)), CHUNK_BYTES // size + 1)
         self._recent = (0, learner.start)  # spares a replay when stepping forward
         self._next: Array | None = None  # the state one step past the end, if known
         if not record.checkpoints:
@@ -82,11 +89,11 @@ class History:
         costs = [record.costs]
         while first < end and not record.overflowed:
             stop = min([end, *(step for step, _ in record.alphas if first < step < end)])
-            size = min(stop - first, max(8, min(256, CHUNK_VALUES // learner.m)))
+            size = min(stop - first, self._chunk)
             states, Z = learner.advance(self._next, first, size, record.alpha_at(first))
             J = learner.cost(states, Z)
             test_J = learner.test_cost(states) if self._with_test else np.zeros(size)
-            if not (held := np.abs(J) < OVERFLOW).all():
+            if not (held := (np.abs(J) < OVERFLOW) & (np.abs(test_J) < OVERFLOW)).all():
                 size, record.overflowed = int(held.argmin()), True
             costs.append(np.array([J, test_J])[:, :size])
             record.checkpoints += [
@@ -100,7 +107,7 @@ class History:
     def _worth_keeping(self, first: int, count: int) -> list[int]:
         """Every early step, where things change fast, then ever fewer."""
         steps = np.arange(first, first + count)
-        gaps = np.minimum(2 ** np.frexp(steps // 64)[1], self._widest_gap)
+        gaps = np.minimum(2 ** np.frexp(steps // self._early)[1], self._widest_gap)
         kept: list[int] = steps[steps % gaps == 0].tolist()
         return kept
 
@@ -113,7 +120,7 @@ class History:
             at, state = recent
         state = state.copy()
         stops = [change for change, _ in record.alphas if at < change < step]
-        for stop in [*stops, step]:
+        for stop in sorted({*stops, *range(at, step, self._chunk), step} - {at}):
             self.learner.advance(state, at, stop - at, record.alpha_at(at))
             at = stop
         self._recent = (step, state)
@@ -124,6 +131,7 @@ class History:
         last = self.reached
         known = [checkpoint for checkpoint in self.record.checkpoints if checkpoint[0] < last]
         known.append((last, self.state_at(last)))
+        count = max(2, min(count, SAMPLE_BYTES // self.learner.start.nbytes))
         picked = [known[i] for i in np.unique(np.linspace(0, len(known) - 1, count).astype(int))]
         return [step for step, _ in picked], np.array([state for _, state in picked])
 
@@ -147,7 +155,7 @@ def trained(
 ) -> History:
     """`steps` steps from the start, or fewer if the numbers overflow."""
     history = History(learner, Record([(0, alpha)]), with_test=with_test)
-    stride = max(8, REPORT_WORK // learner.step_work)
+    stride = max(1, REPORT_WORK // learner.step_work)
     while history.reached < steps and not history.record.overflowed:
         history.extend(min(stride, steps - history.reached))
         progress(history.reached, steps)

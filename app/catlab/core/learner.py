@@ -20,6 +20,8 @@ from catlab.core.problem import BATCH_STREAM, LABEL_STREAM, Problem
 from catlab.core.recipe import Recipe
 from catlab.errors import NotFoundError
 
+RANDOM_START_SCALE = 0.01
+
 LOSSES = {
     "cross-entropy": (model.loss, model.loss_slope),
     "squared": (model.squared_loss, model.squared_loss_slope),
@@ -153,6 +155,12 @@ class Learner(ABC):
         shares = np.zeros(self.m)
         shares[rows] = 1 / len(rows)
         return shares
+
+
+def round_below(limit: float) -> float:
+    """The largest one-digit number that is clearly under the limit."""
+    digits, exponent = f"{0.98 * limit:e}".split("e")
+    return float(f"{digits[0]}e{exponent}")
 
 
 @lru_cache(maxsize=64)

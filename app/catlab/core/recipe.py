@@ -12,6 +12,7 @@ DEFAULT_STEPS = 2000
 MAX_STEPS = 100_000
 MAX_ALPHA = 1_000_000
 MAX_SEED = 2**32 - 1
+MAX_LAYERS, MAX_UNITS = 4, 64
 
 
 Kind = Literal["flag", "choice", "number", "whole", "sizes"]
@@ -64,6 +65,21 @@ def option(default: Any, **about: Any) -> Any:
 
 @dataclass(frozen=True, kw_only=True)
 class Recipe:
+    hidden: tuple[int, ...] = option(
+        (),
+        low=1,
+        high=MAX_UNITS,
+        help="The sizes of a network's hidden layers. The default is none: one neuron.",
+        metavar="N[,N…]",
+        label=N_("Hidden layers"),
+        hint=N_("The units in each, such as 8 or 20, 7, 5."),
+    )
+    activation: Literal["relu", "tanh", "sigmoid"] = option(
+        "relu",
+        help="The bend after each hidden unit.",
+        label=N_("Activation"),
+        hint=N_("The bend after each hidden unit. Without one, a network is just a neuron."),
+    )
     loss: Literal["cross-entropy", "squared"] = option(
         "cross-entropy",
         help="How a mistake is measured.",
@@ -72,9 +88,9 @@ class Recipe:
             "J starts at 0.125, and confident mistakes barely move: their slope is almost flat."
         ),
     )
-    start: Literal["zeros", "random"] = option(
-        "zeros",
-        help="The weights at step 0.",
+    start: Literal["zeros", "random"] | None = option(
+        None,
+        help="The weights at step 0. The default is zeros, or randn / √n_in in a network.",
         label=N_("Random start"),
         hint=N_("w starts as noise, and most of the noise stays: no picture pulls against it."),
     )
@@ -133,6 +149,10 @@ class Recipe:
                 value = tuple(value) if isinstance(value, list) else (value,)
                 object.__setattr__(self, each.name, value)
             each.check(value)
+        if len(self.hidden) > MAX_LAYERS:
+            raise InputError("hidden: a network has at most {most} hidden layers.", most=MAX_LAYERS)
+        if not self.hidden and self.start == "zeros":  # which is one neuron's default
+            object.__setattr__(self, "start", None)
 
 
 def _declared(each: Field[Any]) -> Option:

@@ -4,15 +4,13 @@ import numpy as np
 
 from catlab.core import model
 from catlab.core.examples import PICTURE_SHAPE, Bytes
-from catlab.core.learner import Learner, View
+from catlab.core.learner import RANDOM_START_SCALE, Learner, View, round_below
 from catlab.core.linear.classifier import Classifier
 from catlab.core.linear.spaces import Pictures, Space, space_for
 from catlab.core.model import Array
 from catlab.core.predictor import Predictor
 from catlab.core.problem import START_STREAM, Problem
 from catlab.core.recipe import Recipe
-
-RANDOM_START_SCALE = 0.01
 
 
 class Neuron(Learner):
@@ -121,9 +119,3 @@ class NeuronView(View):
 
     def predictor(self, classes: tuple[str, str]) -> Classifier:
         return Classifier(self.w[:, None], self.b, classes)
-
-
-def round_below(limit: float) -> float:
-    """The largest one-digit number that is clearly under the limit."""
-    digits, exponent = f"{0.98 * limit:e}".split("e")
-    return float(f"{digits[0]}e{exponent}")

@@ -1,0 +1,57 @@
+"""A trained network."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from catlab.core import model, network
+from catlab.core.examples import PICTURE_SHAPE, Bytes
+from catlab.core.inputs import Inputs
+from catlab.core.model import Array
+from catlab.core.network import ACTIVATIONS, Layer
+from catlab.core.predictor import Predictor
+
+
+@dataclass(frozen=True, eq=False)
+class NetworkClassifier(Predictor):
+    layers: list[Layer]
+    activation: str
+    classes: tuple[str, str]
+
+    @np.errstate(over="ignore")
+    def flow(self, pictures: Bytes) -> tuple[list[Array], list[Array]]:
+        """Z (n, m) of every layer, and A of every hidden one."""
+        (W, b), *later = self.layers
+        activation = ACTIVATIONS[self.activation]
+        Z1 = Inputs(pictures.reshape(-1, W.shape[1])).project(W) + b
+        hidden, _ = network.forward(later, activation.bend(Z1), activation)
+        return [Z1, *map(network.weighted_sums, later, hidden)], hidden
+
+    def z(self, pictures: Bytes) -> Array:
+        z: Array = self.flow(pictures)[0][-1][0]
+        return z
+
+    def votes(self, picture: Bytes) -> Array:
+        """For one picture, each unit only scales its z, so the network acts as a single neuron."""
+        sums, hidden = self.flow(picture[None])
+        at_rest = ACTIVATIONS[self.activation].bend(np.zeros(1))
+        w = self.layers[-1].W
+        for layer, Z, A in zip(self.layers[-2::-1], sums[-2::-1], hidden[::-1], strict=True):
+            gain = np.divide(A - at_rest, Z, out=np.zeros_like(Z), where=Z != 0)
+            w = (w * gain.T) @ layer.W
+        votes: Array = (model.features(picture[None]) * w.T).reshape(PICTURE_SHAPE).sum(axis=2)
+        return votes
+
+    def arrays(self) -> dict[str, Array]:
+        layers = enumerate(self.layers, 1)
+        return {f"{name}{i}": a for i, layer in layers for name, a in layer._asdict().items()}
+
+    def pictures(self) -> Array:
+        return self.layers[0].W
+
+    def with_classes(self, classes: tuple[str, str]) -> "NetworkClassifier":
+        return replace(self, classes=classes)
+
+    def turned(self) -> "NetworkClassifier":
+        *hidden, (W, b) = self.layers
+        return NetworkClassifier([*hidden, Layer(-W, -b)], self.activation, self.classes[::-1])
