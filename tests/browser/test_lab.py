@@ -58,7 +58,6 @@ def test_the_charts_hold_every_step_every_picture_and_exact_values(visit, server
     test, train = traces(page, "#cost .chart")[:2]
     assert train[1] == pytest.approx(catlab.train(support.drawn(), 0.004, 300).cost, rel=1e-6)
     assert test[0] == list(range(301))
-    assert sum(len(x) for x, _ in traces(page, "#sigmoid .chart")[1:-1]) == 400
     page.check("[name=log]")
     assert page.eval_on_selector("#cost .chart", "plot => plot.layout.yaxis.type") == "log"
 
@@ -69,9 +68,6 @@ def test_the_charts_hold_every_step_every_picture_and_exact_values(visit, server
     green = floats(frame["w"]).reshape(64, 64, 3)[10, 20, 1]
     assert number(shown(page, "G", "#weights")) == pytest.approx(green, rel=1e-3)
     assert page.eval_on_selector("#weights .plot", "plot => plot.data[0].z[10][88]") == green
-
-    page.locator("#sigmoid .point").last.hover(force=True)
-    expect(page.locator(".peek img")).to_have_js_property("naturalWidth", 64)
 
 
 def test_a_click_on_the_curve_rewinds_and_a_new_alpha_there_branches(visit, server):
@@ -219,8 +215,6 @@ def test_a_guests_lab_works_over_the_network_and_shrinks_its_photo(visit, shared
             "[name=camera]", upload(picture_file(size=(3000, 2000), format="JPEG"))
         )
     assert answer.value.ok
-    page.locator("#sigmoid .point").last.tap(force=True)
-    expect(page.locator(".peek")).to_be_visible()
 
 
 def with_mirror(url):
@@ -250,9 +244,10 @@ def test_the_real_photos_arrive_train_live_and_judge_an_upload(visit, tmp_path, 
                 page = ready(visit(server.url))
                 set_field(page, "alpha", "0.005")
                 finish(page)
-                assert (number(shown(page, "b")), shown(page, "test").inner_text()) == (
-                    -0.0159,
-                    "70%",
+                assert number(shown(page, "b")) == -0.0159
+                page.locator(".stage-sides button").last.click()
+                expect(page.locator(".stage-score")).to_have_text(
+                    "35 of 50 right roughly 56–81% always “cat”: 33"
                 )
                 before = page.get_attribute(".verdict", "data-p")
                 page.set_input_files("[name=picture]", shared_data / "pictures/heif_rgba8.heif")

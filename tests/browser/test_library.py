@@ -242,7 +242,8 @@ def test_copies_are_counted_in_the_preview_and_beside_the_score(visit, server):
     left = "Test pictures that are also training pictures: 2."
     expect(shown(page, "copies")).to_have_text(left)
     page.get_by_text("Save and open in the lab").click()
-    expect(shown(ready(page), "test_copies")).to_have_text("also in training: 2")
+    ready(page).locator(".stage-sides button").last.click()
+    expect(shown(page, "copies", "#sigmoid")).to_have_text("also in training: 2")
     expect(shown(page, "honest")).to_contain_text(left)
 
 

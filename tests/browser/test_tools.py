@@ -106,6 +106,11 @@ def test_what_if_starts_that_run_and_puts_it_in_the_address(page):
 def test_a_named_experiment_makes_its_point(visit, server, name, makes_its_point):
     page = finish(ready(visit(f"{server.url}/?experiment={name}")))
     J = np.array(traces(page, "#cost .chart")[1][1])
-    scores = [numbers_in(shown(page, side).inner_text())[0] for side in ("train", "test")]
+    scores = []
+    for side in page.locator(".stage-sides button").all():
+        side.click()
+        expect(side).to_have_attribute("aria-pressed", "true")
+        right, total = numbers_in(page.locator(".stage-right").inner_text())
+        scores.append(100 * right / total)
     assert makes_its_point(J, *scores), (J[-1], J.max(), scores)
     assert number(shown(page, "J")) == pytest.approx(J[-1], abs=1e-4)

@@ -18,7 +18,7 @@ export class Layout {
     this.top = this.rows * this.cell + this.rug + 3;
     this.bottom = this.floor - this.top;
     this.margin = this.cell / 2 + 3;
-    /** On a narrow stage the axis's numbers go inside, clear of the two answers. */
+    /** On a narrow stage the axis's numbers go in its corners, clear of the two answers. */
     this.narrow = width < 36 * text;
   }
 

@@ -28,6 +28,9 @@ export class Painter {
     this.ratio = Math.min(2, devicePixelRatio);
     canvas.width = Math.round(layout.width * this.ratio);
     canvas.height = Math.round(height * this.ratio);
+    // Whole pixels, or the browser would stretch the canvas and blur it.
+    Object.assign(canvas.style, { width: `${layout.width}px`, height: `${height}px` });
+    this.hair = Math.max(1, Math.round(look.text / 14));
     this.pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
     this.pen.scale(this.ratio, this.ratio);
     this.pen.font = `${look.text}px ${look.family}`;
@@ -41,7 +44,7 @@ export class Painter {
    * @param {number} tick
    */
   axes(reach, tick) {
-    const { pen, layout, look } = this;
+    const { pen, layout, look, hair } = this;
     this.reach = reach;
     pen.clearRect(0, 0, layout.width, this.height);
     const under = layout.floor + 0.85 * look.text;
@@ -49,23 +52,23 @@ export class Painter {
     pen.fillText("z = 0", layout.middle, under);
     for (const y of [0, 1]) {
       pen.fillStyle = look.classes[y];
-      pen.fillRect(0, Math.round(layout.up(y)) - 0.5, layout.width, 1);
+      pen.fillRect(0, Math.round(layout.up(y) - hair / 2), layout.width, hair);
     }
     pen.fillStyle = look.muted;
-    pen.fillRect(layout.middle - 0.5, 0, 1, layout.floor);
-    for (const z of tick < reach && tick > reach / 4 ? [-tick, tick] : []) {
-      const x = layout.across(z, reach);
+    pen.fillRect(Math.round(layout.middle - hair / 2), 0, hair, layout.floor);
+    for (const side of [-1, 1]) {
+      const z = side * (layout.narrow ? reach : tick);
+      const [text, x] = [significant(z, 2), Math.round(layout.across(z, reach))];
       if (layout.narrow) {
-        pen.fillText(`z = ${significant(z, 2)}`, x, layout.up(0.5));
-      } else {
-        pen.fillRect(x - 0.5, layout.floor, 1, 3);
-        pen.fillText(significant(z, 2), x, under);
+        const inside = layout.middle - pen.measureText(text).width / 2 - 0.5 * look.text;
+        pen.fillText(text, layout.middle + side * inside, layout.floor - 0.7 * look.text);
+      } else if (tick < reach && tick > reach / 4) {
+        pen.fillRect(x, layout.floor, hair, 3 * hair);
+        pen.fillText(text, x, under);
       }
     }
-    if (!layout.narrow) {
-      const left = layout.middle - 2.6 * look.text;
-      pen.fillText("ŷ = σ(z)", left, layout.up(0.5) - 0.9 * look.text);
-    }
+    if (layout.narrow) return;
+    pen.fillText("ŷ = σ(z)", layout.middle - 2.6 * look.text, layout.up(0.5) - 0.9 * look.text);
   }
 
   curve() {
@@ -96,7 +99,7 @@ export class Painter {
         if (!count) continue;
         const length = Math.round(layout.rug * Math.min(2, 0.9 + 0.16 * Math.log2(count)));
         const outside = Math.round(0.45 * layout.rug);
-        pen.fillRect(x, y ? line - outside : line + outside - length, 1, length);
+        pen.fillRect(x, y ? line - outside : line + outside - length, this.hair, length);
       }
     }
   }
@@ -107,8 +110,10 @@ export class Painter {
    * @param {boolean} mistake
    */
   thumbnail(picture, { x, top, y }, mistake) {
-    const { pen, layout, look } = this;
+    const { pen, layout, look, ratio } = this;
     const size = picture ? layout.cell - 2 : layout.cell / 2;
+    // On whole pixels a thumbnail stays sharp.
+    [x, top] = [x, top].map((at) => Math.round((at - size / 2) * ratio) / ratio + size / 2);
     if (picture) {
       pen.drawImage(this.#tile(picture, size), x - size / 2, top - size / 2, size, size);
     } else {

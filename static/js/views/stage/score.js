@@ -37,9 +37,11 @@ export function scoreInWords(score, names, { seen, disputed }, test) {
     test && seen && t("also in training: {count}", { count: seen }),
     disputed && t("in both classes: {count}", { count: disputed }),
   ];
+  const [lead, total] = t("{right} of {total} right", { total: score.total }).split("{right}");
   return {
+    lead,
     right: String(score.right),
-    total: t("of {total} right", { total: score.total }),
+    total,
     range: t("roughly {range}", { range: rangeInWords(score) }),
     baseline: t("always “{name}”: {count}", {
       name: names[score.baseline_answer],
