@@ -45,7 +45,7 @@ VISITS = {
     ),
     "losses": Visit(
         6,
-        N_("The pictures with the highest loss come first: the model is sure of them, and wrong."),
+        N_("The pictures with the highest loss come first. The surer a mistake, the more it costs."),
     ),
     "cost": Visit(
         7, N_("J is the mean loss, and it has fallen at every step so far. Press Play to go on.")
