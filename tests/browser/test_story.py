@@ -63,3 +63,5 @@ def test_a_wrong_address_is_explained_and_leaves_a_working_lab(visit, server):
         expect(page.locator("#visit")).to_have_count(0)
         page.click("[data-do=forward]")
         at_step(page, 1)
+    page.get_by_role("link", name="Zigzag").click()
+    expect(shown(page, "story")).to_contain_text("zigzags")

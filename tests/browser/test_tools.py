@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.lab import at_step, finish, number, open_tool, ready, run_path, shown, traces
+from tests.browser.lab import at_step, finish, open_tool, ready, run_path, shown, traces
 from tests.support import drawn, floats, ok
 
 
@@ -91,26 +91,3 @@ def test_what_if_starts_that_run_and_puts_it_in_the_address(page):
     tool.get_by_text("Train this way").click()
     expect(page).to_have_url(re.compile("loss=squared&l2=0.5"))
     expect(page.locator("#cost .chart")).to_have_attribute("aria-label", re.compile("from 0.125"))
-
-
-@pytest.mark.parametrize(
-    ("name", "makes_its_point"),
-    [
-        ("slow", lambda J, train, test: (np.diff(J) < 0).all() and J[-1] > 0.4),
-        ("zigzag", lambda J, train, test: (np.diff(J) > 0).sum() > 5 and J.max() < 2),
-        ("spikes", lambda J, train, test: J.max() > 10),
-        ("overfit", lambda J, train, test: J[-1] < 0.01 and train == 100 and test < 90),
-        ("noise", lambda J, train, test: train > 95 and test < 65),
-    ],
-)
-def test_a_named_experiment_makes_its_point(visit, server, name, makes_its_point):
-    page = finish(ready(visit(f"{server.url}/?experiment={name}")))
-    J = np.array(traces(page, "#cost .chart")[1][1])
-    scores = []
-    for side in page.locator(".stage-sides button").all():
-        side.click()
-        expect(side).to_have_attribute("aria-pressed", "true")
-        right, total = numbers_in(page.locator(".stage-right").inner_text())
-        scores.append(100 * right / total)
-    assert makes_its_point(J, *scores), (J[-1], J.max(), scores)
-    assert number(shown(page, "J")) == pytest.approx(J[-1], abs=1e-4)

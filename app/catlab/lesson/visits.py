@@ -45,7 +45,9 @@ VISITS = {
     ),
     "losses": Visit(
         6,
-        N_("The pictures with the highest loss come first. The surer a mistake, the more it costs."),
+        N_(
+            "The pictures with the highest loss come first. The surer a mistake, the more it costs."
+        ),
     ),
     "cost": Visit(
         7, N_("J is the mean loss, and it has fallen at every step so far. Press Play to go on.")

@@ -33,6 +33,7 @@ function stopOf(alpha) {
 export class Controls {
   /** Fields that the user is changing, which frames must leave alone. */
   #busy = new Set();
+  #alphaInForce = "";
   #refresh = () => {};
   /** @type {boolean | null} whether the run will be playing once the server has answered */
   #expected = null;
@@ -60,7 +61,7 @@ export class Controls {
     this.alpha.addEventListener("input", () => this.#fitAlpha());
     // The same α again still counts: it drops the changes of α planned for later steps.
     this.alpha.addEventListener("keydown", ({ key }) => {
-      if (key === "Enter" && !this.#busy.has(this.alpha))
+      if (key === "Enter" && this.alpha.value === this.#alphaInForce)
         this.alpha.dispatchEvent(new Event("change"));
     });
 
@@ -152,7 +153,8 @@ export class Controls {
     this.timeline.max = String(frame.reached);
     set(this.timeline, frame.step);
     set(this.steps, frame.steps);
-    set(this.alpha, typed(frame.alpha));
+    this.#alphaInForce = typed(frame.alpha);
+    set(this.alpha, this.#alphaInForce);
     set(this.slider, Math.round(stopOf(frame.alpha)));
     set(this.speed, frame.speed);
     set(this.dataset, run.dataset.name);
