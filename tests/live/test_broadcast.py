@@ -42,3 +42,26 @@ def test_a_channel_renders_once_for_all_and_never_for_nobody(run_async):
         assert (renders, [feed.snapshot() for feed in feeds]) == ([1], [b'{"frame":{}}'] * 2)
 
     run_async(scenario())
+
+
+def test_a_hurried_change_skips_the_gap_and_another_waits_for_it(run_async):
+    async def scenario():
+        renders = []
+
+        async def render():
+            renders.append(1)
+            return b"{}"
+
+        channel, feed = Channel("frame", 3600, render), Feed()
+        channel.feeds.add(feed)
+        feed.viewers = 1
+        await channel.current()
+        channel.touch()
+        await asyncio.sleep(0.01)
+        assert len(renders) == 1
+        channel.hurry()
+        await asyncio.wait_for(channel.current(), 10)
+        channel.stop()
+        assert len(renders) == 2
+
+    run_async(scenario())
