@@ -56,6 +56,13 @@ def run_path(page):
     return "/api/runs/" + page.evaluate("JSON.parse(sessionStorage['catlab.run']).id")
 
 
+def plotted(page, step):
+    """Plotly takes its turn after the numbers."""
+    ends_at = "step => document.querySelector('#cost .chart').data?.[1].x.at(-1) === step"
+    page.wait_for_function(ends_at, arg=step)
+    return page
+
+
 def traces(page, selector):
     """The x and y that Plotly holds."""
     return page.eval_on_selector(

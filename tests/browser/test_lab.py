@@ -20,6 +20,7 @@ from tests.browser.lab import (
     finish,
     number,
     open_tool,
+    plotted,
     ready,
     run_path,
     set_field,
@@ -27,7 +28,7 @@ from tests.browser.lab import (
     traces,
     upload,
 )
-from tests.support import Server, floats, ok, picture_file, wait_for
+from tests.support import Server, ok, picture_file, wait_for
 
 
 def test_keys_play_pause_step_and_rewind(visit, server):
@@ -52,29 +53,11 @@ def test_keys_play_pause_step_and_rewind(visit, server):
     at_step(page, 0)
 
 
-def test_the_charts_hold_every_step_every_picture_and_exact_values(visit, server):
-    page = finish(ready(visit(f"{server.url}/?alpha=0.004&steps=300")))
-    frame = ok(server.host.get(f"{run_path(page)}/frame"))
-    test, train = traces(page, "#cost .chart")[:2]
-    assert train[1] == pytest.approx(catlab.train(support.drawn(), 0.004, 300).cost, rel=1e-6)
-    assert test[0] == list(range(301))
-    page.check("[name=log]")
-    assert page.eval_on_selector("#cost .chart", "plot => plot.layout.yaxis.type") == "log"
-
-    box = page.locator("#weights .tiles").bounding_box()
-    cell = box["height"] / 64
-    page.mouse.move(box["x"] + (2 * 68 + 20.5) * cell, box["y"] + 10.5 * cell)
-    expect(shown(page, "pixel", "#weights")).to_have_text("row 10, column 20")
-    green = floats(frame["w"]).reshape(64, 64, 3)[10, 20, 1]
-    assert number(shown(page, "G", "#weights")) == pytest.approx(green, rel=1e-3)
-    assert page.eval_on_selector("#weights .plot", "plot => plot.data[0].z[10][88]") == green
-
-
 def test_a_click_on_the_curve_rewinds_and_a_new_alpha_there_branches(visit, server):
     page = finish(ready(visit(f"{server.url}/?steps=200")))
     original = run_path(page)
-    box = page.locator("#cost .xtick", has_text="100").bounding_box()
-    page.mouse.click(box["x"] + box["width"] / 2, box["y"] - 60)
+    box = plotted(page, 200).locator("#cost .xtick", has_text="100").bounding_box()
+    page.mouse.click(box["x"] + box["width"] / 2, box["y"] - 30)
     expect(shown(page, "step")).to_have_text(re.compile("^(99|100|101)$"))
     step = shown(page, "step").inner_text()
     set_field(page, "alpha", "0,0005")

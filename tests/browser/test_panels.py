@@ -6,7 +6,17 @@ from playwright.sync_api import expect
 
 import catlab
 from tests import support
-from tests.browser.lab import at_step, finish, number, plotted, ready, run_path, set_field, shown, traces
+from tests.browser.lab import (
+    at_step,
+    finish,
+    number,
+    plotted,
+    ready,
+    run_path,
+    set_field,
+    shown,
+    traces,
+)
 from tests.support import floats, ok
 
 CANVAS_BYTES = "canvas => [...canvas.getContext('2d').getImageData(0, 0, 64, 64).data]"
@@ -22,7 +32,9 @@ def test_a_run_at_rest_shows_exact_pictures_and_values_only_when_asked(visit, se
     assert train[1] == pytest.approx(catlab.train(support.drawn(), 0.004, 300).cost, rel=1e-6)
     assert test[0] == list(range(301))
     page.check("[name=log]")
-    page.wait_for_function("() => document.querySelector('#cost .chart').layout.yaxis.type == 'log'")
+    page.wait_for_function(
+        "() => document.querySelector('#cost .chart').layout.yaxis.type == 'log'"
+    )
 
     frame = ok(server.host.get(f"{run_path(page)}/frame"))
     for panel, name, green_at in (("#weights", "w", (78, 20)), ("#gradient", "dw", (10, 88))):

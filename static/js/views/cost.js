@@ -10,7 +10,7 @@ import { CostTip } from "./cost-tip.js";
 
 /** @import {Frame} from "../state/types.js" */
 /** @import {Theme} from "../lib/plotly.js" */
-/** @typedef {{id: string, step: number, curves: Frame["curves"]}} Original what a branch left */
+/** @import {Original} from "../state/originals.js" */
 /** @typedef {{id: string, frame: Frame, original: Original | null}} Subject */
 /** @typedef {Subject & {end: number, y: {type: string, range: number[]}, key: string}} Scene */
 

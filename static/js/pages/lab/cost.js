@@ -11,12 +11,13 @@ export function mount({ session }) {
   const root = find("#cost");
   const chart = new CostChart(root, session.seek);
   return ({ run, frame }) => {
-    chart.draw({ id: run.id, frame, original: session.original ?? null });
+    chart.draw({ id: run.id, frame, original: session.original });
     show(root, {
       J: fixed(frame.J, frame.J < 100 ? 4 : 1),
       test_J: fixed(frame.test_J ?? 0),
       story: story(run, frame),
     });
+    root.dataset.diagnosis = frame.diagnosis;
     find("[data-test]", root).hidden = !run.m_test;
   };
 }
