@@ -25,13 +25,20 @@ def _phone_rows(browser, server) -> Iterator[Row]:
     devtools, loaded, streamed = page.context.new_cdp_session(page), [], []
     devtools.send("Network.enable")
     devtools.send("Performance.enable")
-    devtools.on("Network.loadingFinished", lambda event: loaded.append(event["encodedDataLength"]))
+    devtools.on("Network.loadingFinished", loaded.append)
+    sheets = set()  # the numbers do not wait for the thumbnails
+    devtools.on(
+        "Network.requestWillBeSent",
+        lambda event: "/sheets/" in event["request"]["url"] and sheets.add(event["requestId"]),
+    )
     devtools.on("Network.dataReceived", lambda event: streamed.append(event["dataLength"]))
     page.goto(f"http://classroom.test:{server.port}/join/{code}?lang=ru")
     page.wait_for_selector("[data-show=step]:text-is('0')")
-    yield Row(
-        "Phone: loaded before live numbers, Russian", sum(loaded) / 1000, unit="kB", limit=150
-    )
+    early = sum(each["encodedDataLength"] for each in loaded if each["requestId"] not in sheets)
+    yield Row("Phone: loaded before live numbers, Russian", early / 1000, unit="kB", limit=150)
+    sheet = server.host.get(run["dots"]["sheet"]).content
+    yield Row("Phone: thumbnails, once", len(sheet) / 1000, unit="kB")
+    page.wait_for_timeout(2000)
 
     def kbit_per_second():
         streamed.clear()

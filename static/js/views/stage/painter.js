@@ -42,8 +42,9 @@ export class Painter {
    * Start afresh, with the axes.
    * @param {number} reach z at the right end, just now
    * @param {number} tick
+   * @param {number | null} yours z of the user's picture, to which the curve's name gives way
    */
-  axes(reach, tick) {
+  axes(reach, tick, yours) {
     const { pen, layout, look, hair } = this;
     this.reach = reach;
     pen.clearRect(0, 0, layout.width, this.height);
@@ -67,7 +68,9 @@ export class Painter {
         pen.fillText(text, x, under);
       }
     }
-    if (layout.narrow) return;
+    const crowded =
+      yours !== null && Math.abs(layout.across(yours, reach) - layout.middle) < 9 * look.text;
+    if (layout.narrow || crowded) return;
     pen.fillText("ŷ = σ(z)", layout.middle - 2.6 * look.text, layout.up(0.5) - 0.9 * look.text);
   }
 
@@ -153,9 +156,13 @@ export class Painter {
     const top = Math.max(high, Math.min(low, layout.up(sigmoid(z))));
     this.#point(x, layout.up(sigmoid(z)), look.action);
     this.#framed({ image, cell: 0 }, x, top, size, look.action);
-    const side = x > layout.middle ? -1 : 1;
-    const beside = x + side * (size / 2 + 0.5 * look.text + pen.measureText(name).width / 2);
-    this.#label([name], beside, top, look.action);
+    // The curve leaves room above its left half and under its right half.
+    const outward = z > 0 ? 1 : -1;
+    const half = pen.measureText(name).width / 2;
+    const away = size / 2 + 0.5 * look.text + half;
+    const fits = Math.abs(x + outward * away - layout.middle) + half < layout.middle;
+    pen.fillStyle = look.action;
+    pen.fillText(name, x + (fits ? outward : -outward) * away, top + 0.15 * outward * size);
   }
 
   /**
@@ -182,8 +189,13 @@ export class Painter {
     this.#point(exact, layout.up(sigmoid(z)), color);
     if (picture) this.#framed(picture, inside(exact, size / 2), middle, size, color);
     const half = Math.max(...lines.map((line) => pen.measureText(line).width)) / 2;
-    const beside = exact + (z > 0 ? -1 : 1) * (half + look.text);
-    this.#label(lines, inside(beside, half + 0.4 * look.text), layout.up(0.5), look.ink);
+    const inward = z > 0 ? -1 : 1;
+    const beside = inside(exact, size / 2) + inward * (size / 2 + half + look.text);
+    const room = inside(beside, half + 0.4 * look.text) === beside;
+    const left = room
+      ? beside
+      : inside(exact + inward * (half + look.text), half + 0.4 * look.text);
+    this.#label(lines, left, room ? middle : layout.up(0.5));
   }
 
   /** @type {(picture: Picture, size: number) => HTMLCanvasElement} */
@@ -215,14 +227,14 @@ export class Painter {
     pen.restore();
   }
 
-  /** @type {(lines: string[], x: number, y: number, color: string) => void} */
-  #label(lines, x, y, color) {
+  /** @type {(lines: string[], x: number, y: number) => void} */
+  #label(lines, x, y) {
     const { pen, look } = this;
     const width = Math.max(...lines.map((line) => pen.measureText(line).width));
     const leading = 1.25 * look.text;
     this.#box(x, y, width + 0.7 * look.text, (lines.length + 0.15) * leading, 0.4 * look.text);
-    this.#fill("#fffffff0");
-    pen.fillStyle = color;
+    this.#fill("#fff");
+    pen.fillStyle = look.ink;
     for (const [i, line] of lines.entries()) {
       pen.fillText(line, x, y + (i - (lines.length - 1) / 2) * leading);
     }

@@ -213,7 +213,11 @@ export class Stage {
     const gliding = glides.map((glide) => glide.advance(now)).includes(true);
     const moving = this.#place(layout, reach, now);
 
-    painter.axes(reach, this.#reach < 10 ? Math.floor(this.#reach / 2) : this.#reach / 2);
+    painter.axes(
+      reach,
+      this.#reach < 10 ? Math.floor(this.#reach / 2) : this.#reach / 2,
+      this.#yours?.z.values[0] ?? null,
+    );
     if (!this.hooks.curve?.(layout, rescaling ? null : reach)) painter.curve();
     for (const y of [0, 1]) painter.marks(this.#marks[y].values, y, !this.#undecided);
     const image = this.#sheet.complete && this.#sheet.naturalWidth && this.#sheet;
