@@ -23,7 +23,7 @@ from catlab.data.pictures.reader import read_picture
 from catlab.errors import CatlabError, InputError, NotFoundError, StorageError
 from catlab.settings import data_home
 from catlab.store import exports, model_file
-from catlab.store.datasets import BUILT_IN
+from catlab.store.datasets import CLASSIC, NEGATIVES
 from catlab.store.files import replacing
 from catlab.store.home import Home
 
@@ -111,7 +111,10 @@ def load_dataset(
     path = Path(data)
     if isinstance(data, str) and (path.name == data or not path.exists()):
         with closing(Home(data_home())) as home:
-            if data in BUILT_IN or home.datasets.find(data):
+            entry = home.datasets.find(data)
+            if entry and entry.built_in == NEGATIVES and path.exists():
+                entry = None  # the user's own folder of that name comes first
+            if entry or data == CLASSIC:
                 dataset = home.datasets.load(home.datasets.named(data))
                 if positive in (None, dataset.classes[1]):
                     return dataset

@@ -68,7 +68,7 @@ def test_every_route_is_closed_to_guests_unless_listed(shared_server, lesson):
 
 def test_a_guest_sees_no_private_dataset(shared_server, lesson):
     guest, room = shared_server.guest(), f"/api/rooms/{lesson['code']}"
-    assert [entry["name"] for entry in ok(guest.get("/api/datasets"))] == ["drawn"]
+    assert [entry["name"] for entry in ok(guest.get("/api/datasets"))] == ["drawn", "negatives"]
     assert guest.post("/api/runs", json={"dataset": "private"}).status_code == 404
     assert guest.post(f"{room}/board", json={"run": lesson["run_id"]}).status_code == 404
 

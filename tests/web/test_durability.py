@@ -71,7 +71,7 @@ def test_nothing_acknowledged_is_lost_to_a_kill(tmp_path):
             assert (frame["J"], frame["w"]) == (J, w)
         listed = [entry["name"] for entry in ok(server.host.get("/api/datasets"))]
         assert set(datasets) <= set(listed)
-        assert all(new_run(server.host, dataset=name)["m_train"] == 32 for name in listed[1:])
+        assert all(new_run(server.host, dataset=name)["m_train"] == 32 for name in listed[2:])
     with closing(sqlite3.connect(tmp_path / "catlab.sqlite")) as db:
         assert db.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
 

@@ -73,6 +73,7 @@ class Learner(ABC):
     step_work: int  # roughly the multiplications in one step
     default_alpha: float
     safe_alpha: float | None  # below it J falls at every full step; None if no α is sure to
+    stuck = False  # the gradient at the start is exactly zero, so it never learns
 
     def __init__(self, problem: Problem, recipe: Recipe, initial: Predictor | None) -> None:
         self.problem = problem.subset(recipe)

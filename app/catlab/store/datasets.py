@@ -12,13 +12,19 @@ import numpy as np
 
 from catlab.core.examples import N_X, Bytes, Examples
 from catlab.data.builtin.drawn import draw_dataset
+from catlab.data.builtin.negatives import with_negatives
 from catlab.data.dataset import Dataset
 from catlab.errors import CatlabError, ConflictError, NotFoundError, StorageError
 from catlab.store.database import Database, storage_errors
 from catlab.store.files import UNFINISHED, replacing
 from catlab.store.names import MAX_NAME, clean_name, normal_name
 
-DRAWN, CLASSIC = BUILT_IN = ("drawn", "classic")
+DRAWN, CLASSIC, NEGATIVES = BUILT_IN = ("drawn", "classic", "negatives")
+# A user's own dataset may be named `negatives`. The built-in one then goes by its long name,
+# which always finds it. It is made from the drawn set on loading, so it has a row and no file.
+LONG_NEGATIVES = "negatives (built-in)"
+RESERVED = (DRAWN, CLASSIC, LONG_NEGATIVES)
+INSERT = "INSERT OR IGNORE INTO datasets VALUES (?,?,?,?,?,?,?)"
 ABANDONED_AFTER = 600  # seconds; another catlab may still be writing a younger file
 
 
@@ -30,16 +36,17 @@ class DatasetEntry:
     m_train: int
     m_test: int
     created: float
-
-    @property
-    def built_in(self) -> bool:
-        return self.name in BUILT_IN
+    built_in: str | None  # which of BUILT_IN it is; None for the user's own
 
 
-def _entry(row: sqlite3.Row) -> DatasetEntry:
+def _entry(row: sqlite3.Row, names: set[str]) -> DatasetEntry:
+    name = row["name"]
+    built_in = name if name in (DRAWN, CLASSIC) else None
+    if row["id"] == NEGATIVES:
+        name, built_in = LONG_NEGATIVES if NEGATIVES in names else NEGATIVES, NEGATIVES
     classes = (row["negative"], row["positive"])
     m_test = len(row["labels"]) - row["m_train"]
-    return DatasetEntry(row["id"], row["name"], classes, row["m_train"], m_test, row["created"])
+    return DatasetEntry(row["id"], name, classes, row["m_train"], m_test, row["created"], built_in)
 
 
 class DatasetStore:
@@ -53,23 +60,39 @@ class DatasetStore:
 
     def _stored(self) -> list[DatasetEntry]:
         with self._database.transaction() as db:
-            return [_entry(row) for row in db.execute("SELECT * FROM datasets ORDER BY created")]
+            rows = db.execute("SELECT * FROM datasets ORDER BY created").fetchall()
+        names = {row["name"] for row in rows}
+        return [_entry(row, names) for row in rows]
 
     def all(self) -> list[DatasetEntry]:
         """Built-in ones first. The drawn set is stored too, so that its runs outlive redraws."""
         with self._drawing:
-            entries = self._stored()
-            if not any(entry.name == DRAWN for entry in entries):
-                entries.append(self.add_built_in(DRAWN, draw_dataset()))
-        return sorted(entries, key=lambda entry: (entry.name != DRAWN, not entry.built_in))
+            here = {entry.built_in: entry for entry in self._stored()}
+            drawn = here.get(DRAWN) or self.add_built_in(DRAWN, draw_dataset())
+            if NEGATIVES not in here:
+                self._add_negatives(drawn)
+        return sorted(self._stored(), key=lambda entry: [*BUILT_IN, None].index(entry.built_in))
 
-    def find(self, name: str) -> DatasetEntry | None:
+    def _add_negatives(self, drawn: DatasetEntry) -> None:
+        """Its row is known by its id, and holds an empty name, which no user's can clash with."""
+        labels = np.repeat(self._stored_labels(drawn), 2).tobytes()
+        row = (NEGATIVES, "", *drawn.classes, 2 * drawn.m_train, labels, time.time())
+        with self._database.transaction() as db:
+            db.execute(INSERT, row)
+
+    def find(self, name: str, *, own: bool = True) -> DatasetEntry | None:
+        """The user's own dataset of that name, unless `own` is off; or else the built-in one."""
         name = normal_name(name)
-        entries = self.all() if name == DRAWN else self._stored()
-        return next((entry for entry in entries if entry.name == name), None)
+        if own:
+            for entry in self._stored():
+                if entry.name == name:
+                    return entry
+        wanted = NEGATIVES if name == LONG_NEGATIVES else name
+        entries = self.all() if wanted in (DRAWN, NEGATIVES) else self._stored()
+        return next((entry for entry in entries if entry.built_in == wanted), None)
 
-    def named(self, name: str) -> DatasetEntry:
-        if entry := self.find(name):
+    def named(self, name: str, *, own: bool = True) -> DatasetEntry:
+        if entry := self.find(name, own=own):
             return entry
         if name == CLASSIC:
             raise NotFoundError(
@@ -92,12 +115,17 @@ class DatasetStore:
         rows = [np.resize(np.flatnonzero(train.labels == y), 3) for y in (1, 0)]
         return train.take(np.concatenate(rows)).pixels
 
-    def load(self, entry: DatasetEntry, *, mapped: bool = False) -> Dataset:
+    def _stored_labels(self, entry: DatasetEntry) -> Bytes:
         with self._database.transaction() as db:
             row = db.execute("SELECT labels FROM datasets WHERE id = ?", [entry.id]).fetchone()
         if row is None:
             raise NotFoundError("This dataset no longer exists.")
-        labels = np.frombuffer(row["labels"], np.uint8)
+        return np.frombuffer(row["labels"], np.uint8)
+
+    def load(self, entry: DatasetEntry, *, mapped: bool = False) -> Dataset:
+        if entry.built_in == NEGATIVES:
+            return with_negatives(self.load(self.named(DRAWN), mapped=True))
+        labels = self._stored_labels(entry)
         try:
             pixels = np.load(self._path(entry.id), mmap_mode="r" if mapped else None)
         except (OSError, ValueError, EOFError) as error:
@@ -119,13 +147,13 @@ class DatasetStore:
 
     def free_name(self, wanted: str) -> str:
         """`wanted`, numbered if it is taken."""
-        taken = {*BUILT_IN, *(entry.name for entry in self._stored())}
+        taken = {*BUILT_IN, *RESERVED, *(entry.name for entry in self._stored())}
         stem = wanted[: MAX_NAME - 6]
         names = [stem, *(f"{stem} {number}" for number in range(2, len(taken) + 2))]
         return next(name for name in names if name not in taken)
 
     def _check_free(self, name: str) -> None:
-        if name in BUILT_IN or any(entry.name == name for entry in self._stored()):
+        if name in RESERVED or any(e.name == name and not e.built_in for e in self._stored()):
             raise _taken(name)
 
     def add(self, name: str, dataset: Dataset) -> DatasetEntry:
@@ -176,7 +204,7 @@ class DatasetStore:
             self._write_pixels(dataset_id, dataset)
             with self._database.transaction() as db:
                 db.execute("DELETE FROM loose_files WHERE dataset = ?", [dataset_id])
-                insert = db.execute("INSERT OR IGNORE INTO datasets VALUES (?,?,?,?,?,?,?)", row)
+                insert = db.execute(INSERT, row)
             kept = insert.rowcount == 1
         finally:
             if not kept:
@@ -189,7 +217,7 @@ class DatasetStore:
         if name != entry.name:
             with self._database.transaction() as db:
                 update = "UPDATE OR IGNORE datasets SET name = ? WHERE id = ?"
-                renamed = name not in BUILT_IN and db.execute(update, [name, entry.id]).rowcount
+                renamed = name not in RESERVED and db.execute(update, [name, entry.id]).rowcount
             if not renamed:
                 self.get(entry.id)  # it may be gone, which is another refusal
                 raise _taken(name)

@@ -21,11 +21,15 @@ export function classNames(classes) {
 
 /**
  * A user's dataset never passes for a built-in one, whatever it is named.
- * @param {string} name
+ * @param {{name: string, built_in: string | null}} dataset
  */
-export function datasetTitle(name) {
-  const [drawn, classic] = [t("Drawn cats"), t("Real photos")];
-  if (name === "drawn") return drawn;
-  if (name === "classic") return classic;
-  return name === drawn || name === classic ? t("{name} (yours)", { name }) : name;
+export function datasetTitle({ name, built_in }) {
+  /** @type {Record<string, string>} */
+  const titles = {
+    drawn: t("Drawn cats"),
+    classic: t("Real photos"),
+    negatives: t("Cats and their negatives"),
+  };
+  if (built_in) return titles[built_in] ?? name;
+  return Object.values(titles).includes(name) ? t("{name} (yours)", { name }) : name;
 }

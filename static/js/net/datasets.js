@@ -18,7 +18,7 @@ export async function presentName(dataset) {
   return found.name;
 }
 
-/** @param {{name: string}} dataset */
-export function isBuiltIn({ name }) {
-  return name === "drawn" || name === "classic";
+/** @param {{built_in: string | null}} dataset */
+export function isBuiltIn({ built_in }) {
+  return built_in !== null;
 }

@@ -34,7 +34,7 @@ function item(dataset) {
   return {
     id,
     name,
-    title: datasetTitle(name),
+    title: datasetTitle(dataset),
     lines: [
       `y = 1: ${one} · y = 0: ${zero}`,
       t("Training pictures: {m_train} · test pictures: {m_test}", { m_train, m_test }),

@@ -17,7 +17,7 @@ const dates = new Intl.DateTimeFormat(language, { dateStyle: "medium", timeStyle
  */
 function item(run) {
   const path = /** @type {const} */ (`/runs/${run.id}`);
-  const settings = `${datasetTitle(run.dataset.name)}, α = ${alphasInWords(run.alphas)}`;
+  const settings = `${datasetTitle(run.dataset)}, α = ${alphasInWords(run.alphas)}`;
   const title = run.name || settings;
   const result = `${t("Steps")}: ${run.reached}, J = ${fixed(run.J)}`;
   return {

@@ -132,7 +132,7 @@ export class Controls {
 
   /** @param {Dataset[]} datasets */
   listDatasets(datasets) {
-    const options = datasets.map(({ name }) => el("option", { value: name }, datasetTitle(name)));
+    const options = datasets.map((each) => el("option", { value: each.name }, datasetTitle(each)));
     this.dataset.replaceChildren(...options);
     this.dataset.size = Math.max(2, Math.min(8, options.length));
     this.#refresh();
@@ -172,7 +172,7 @@ export class Controls {
       step: String(frame.step),
       task: t("Press Play, and the model learns to sort pictures: “{yes}” or “{no}”.", { yes, no }),
       threshold: safe === null ? "" : t("safe below {alpha}", { alpha: significant(safe, 2) }),
-      dataset: datasetTitle(run.dataset.name),
+      dataset: datasetTitle(run.dataset),
     });
     const playing = this.#expected ?? frame.status === "playing";
     const label = frame.status === "finished" ? t("Train some more") : t("Play");

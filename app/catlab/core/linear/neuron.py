@@ -29,6 +29,22 @@ class Neuron(Learner):
         self.step_work = self.space.work
         self.safe_alpha = 2 / (self.space.curvature + recipe.l2)
         self.default_alpha = round_below(self.safe_alpha)
+        self.stuck = self._pulls_cancel()
+
+    def _pulls_cancel(self) -> bool:
+        """Is the gradient at the start exactly zero, so that no α ever moves it?
+
+        At w = 0 every dz has one size, and whole pixels sum without rounding. Descent's own sums
+        do round, and their noise would decide the verdicts.
+        """
+        signs = 1 - 2 * self.Y
+        return not (
+            self.batch < self.m
+            or signs.sum()
+            or self.problem.X.combine(signs[None]).any()
+            or self.space.bias(self.space.start).any()
+            or self.space.weights(self.space.start).any()
+        )
 
     def _make_space(self) -> Space:
         w0, b0 = np.zeros((1, self.problem.X.n_x)), np.zeros(1)
@@ -53,7 +69,8 @@ class Neuron(Learner):
         over_pictures, one_pass, Y = self.space.over_pictures, self._pass, self.Y
         weights, decay = state[self.space.learnt], alpha * self.recipe.l2
         in_batches = self.batch < self.m
-        shares = np.full(self.m, alpha / self.m)  # with α in the shares, the pass gives α·dw
+        # With α in the shares, the pass gives α·dw.
+        shares = np.full(self.m, 0.0 if self.stuck else alpha / self.m)
         for i in range(count):
             states[i] = state
             if in_batches:
@@ -78,7 +95,8 @@ class Neuron(Learner):
     def view(self, state: Array, step: int) -> "NeuronView":
         z, from_pictures = self.space.over_pictures(self._pass, state, self.Y, self.shares(step))
         gradient = self.recipe.l2 * self.space.without_bias(state)
-        gradient[self.space.learnt] += from_pictures
+        if not self.stuck:
+            gradient[self.space.learnt] += from_pictures
         return NeuronView(self.space, state, gradient, z)
 
 

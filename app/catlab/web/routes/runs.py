@@ -8,13 +8,11 @@ from typing_extensions import TypedDict
 
 from catlab.core.experiments import experiment_named
 from catlab.core.recipe import DEFAULT_STEPS, OPTIONS, Recipe, check_range
-from catlab.errors import NotFoundError
 from catlab.live.lab import Lab
 from catlab.live.runs.protocol import Action, Frame, RunInfo
 from catlab.store import model_file
-from catlab.store.datasets import BUILT_IN, DatasetEntry
+from catlab.store.datasets import DatasetEntry
 from catlab.web import streams
-from catlab.web.access import Visitor
 from catlab.web.context import HOST_ONLY, Asker, Body, OwnRun, TheLab
 from catlab.web.recipe_body import RecipeBody
 from catlab.web.uploads import Verdict, uploaded_picture, verdict
@@ -59,12 +57,11 @@ class KeptRun(TypedDict):
     created: float
 
 
-async def _dataset(lab: Lab, visitor: Visitor, name: str | None) -> DatasetEntry:
+async def _dataset(lab: Lab, name: str | None, *, own: bool) -> DatasetEntry:
+    """Without `own`, only a built-in dataset is found."""
     if name is None:
         return await lab.work(lab.home.datasets.default)
-    if not visitor.is_host and name not in BUILT_IN:
-        raise NotFoundError("There is no dataset named “{name}”.", name=name)
-    return await lab.work(lab.home.datasets.named, name)
+    return await lab.work(lambda: lab.home.datasets.named(name, own=own))
 
 
 @router.post("", status_code=201)
@@ -75,7 +72,8 @@ async def create_run(body: NewRun, lab: TheLab, visitor: Asker) -> RunInfo:
     experiment = None if body.experiment is None else experiment_named(body.experiment)
     if experiment:
         recipe, name = experiment.recipe(recipe), experiment.dataset or name
-    dataset = await _dataset(lab, visitor, name)
+    own = visitor.is_host and not (experiment and experiment.dataset)
+    dataset = await _dataset(lab, name, own=own)
     run = await lab.runs.create(
         visitor.id, dataset, recipe, body.alpha, body.steps, changes=body.changes
     )
@@ -92,7 +90,7 @@ async def load_model(
 ) -> RunInfo:
     """A new run whose step 0 is a saved model. `dataset` gives way to one with its classes."""
     initial = model_file.decode_model(await file.read(model_file.MAX_BYTES + 1))
-    run = await lab.runs.load(initial, await _dataset(lab, visitor, dataset))
+    run = await lab.runs.load(initial, await _dataset(lab, dataset, own=visitor.is_host))
     return run.info()
 
 

@@ -70,9 +70,9 @@ export class Importer {
   }
 
   /** @param {import("../../state/types.js").Dataset} dataset */
-  edit({ id, name }) {
-    const copy = t("{name} (copy)", { name: datasetTitle(name).slice(0, 60) });
-    return this.#run({ dataset: id }, copy, undefined, async () => {});
+  edit(dataset) {
+    const copy = t("{name} (copy)", { name: datasetTitle(dataset).slice(0, 60) });
+    return this.#run({ dataset: dataset.id }, copy, undefined, async () => {});
   }
 
   /**

@@ -24,7 +24,7 @@ function cellsOf({ dataset, recipe, loaded, alphas, frame }) {
     accuracy(frame.train),
     accuracy(frame.test),
     frame.status === "overflowed" ? `${frame.step}, ${t("overflowed")}` : String(frame.step),
-    datasetTitle(dataset.name),
+    datasetTitle(dataset),
     recipeInWords(recipe, loaded) || t("plain"),
   ];
 }

@@ -12,7 +12,7 @@ function arrival(run) {
   if (run.classes.join() !== run.dataset.classes.join()) {
     return t("The model is loaded. It can judge pictures, but no dataset here has its classes.");
   }
-  const name = datasetTitle(run.dataset.name);
+  const name = datasetTitle(run.dataset);
   const positive = classNames(run.classes)[1];
   return t("The model is loaded: it is step 0 of a run on “{name}”, where y = 1 is “{positive}”.", {
     name,
