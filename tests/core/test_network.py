@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from scipy.special import expit, log_expit
 
@@ -88,7 +88,11 @@ shapes = st.sampled_from([(1,), (3,), (4, 2), (2, 3, 1, 2)])
 @given(awkward_examples(), recipes, shapes, st.sampled_from(list(BENDS)), st.booleans())
 def test_the_fast_network_is_the_plain_loop(train, options, hidden, activation, by_weights):
     options |= {"hidden": hidden, "activation": activation, "by_weights": by_weights}
-    assert_same_as_plain(fast(train, TEST, 0.2, 6, **options))
+    history = fast(train, TEST, 0.2, 6, **options)
+    # Equal pictures minus their mean put z on ReLU's corner, where rounding picks the slope.
+    all_equal = not np.ptp(history.learner.train.pixels, axis=0).any()
+    assume(not (all_equal and "center" in options and activation == "relu"))
+    assert_same_as_plain(history)
 
 
 @pytest.mark.parametrize("center", [False, True])
