@@ -49,7 +49,7 @@ export class CostTip {
     };
 
     const past = frame.step < frame.reached;
-    const [from, to] = [plotted ?? 0, past ? frame.reached : step];
+    const [from, to] = [plotted ?? 0, Math.min(end, past ? frame.reached : step)];
     /** @param {Frame["curves"]["train"]} series */
     const tail = (series) => stretch(series, from, to).map((point) => place(...point));
     const { train, test } = frame.curves;

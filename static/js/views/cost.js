@@ -14,7 +14,9 @@ import { CostTip } from "./cost-tip.js";
 /** @typedef {{id: string, frame: Frame, original: Original | null}} Subject */
 /** @typedef {Subject & {end: number, y: {type: string, range: number[]}, key: string}} Scene */
 
+// While a run plays: how long Plotly may lag behind the curve, and behind new axes.
 const CATCH_UP_MS = 1000;
+const RESCALE_MS = 300;
 
 /** J over the steps, by Plotly, and its moving tip on a canvas. A click goes to that step. */
 export class CostChart {
@@ -66,9 +68,11 @@ export class CostChart {
         step: frame.step,
       }),
     );
-    const due = !playing || performance.now() - this.#plottedAt > CATCH_UP_MS;
+    const rescaled = scene.key !== this.#plotted?.key;
+    const patience = playing ? (rescaled ? RESCALE_MS : CATCH_UP_MS) : 0;
+    const due = performance.now() - this.#plottedAt >= patience;
     const behind = frame.reached !== this.#plotted?.frame.reached;
-    if (scene.key !== this.#plotted?.key || (behind && due)) inTurn(this, () => this.#replot());
+    if (due && (rescaled || behind)) inTurn(this, () => this.#replot());
   }
 
   #replot() {

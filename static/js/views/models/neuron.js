@@ -34,7 +34,7 @@ export function weights(part, lab) {
     draw({ run, frame });
     show(part, {
       b: fixed(frame.b, 4),
-      favoured: t("votes for “{name}”", { name: classNames(run.classes)[1] }),
+      favoured: t("for “{name}”", { name: classNames(run.classes)[1] }),
       meaning:
         run.dataset.name === "classic" && !run.loaded && frame.step > 300
           ? t("No face: real cats never line up.")
