@@ -5,11 +5,13 @@ import { fixed, significant } from "../lib/format.js";
 import { classNames, t } from "../lib/i18n.js";
 import { SIDE, tile } from "../lib/pixels.js";
 import { roundUp } from "../lib/scales.js";
+import { latestOnly } from "../lib/timing.js";
 import { honestScore } from "../lib/wording.js";
 import { Stage } from "./stage/stage.js";
 
 /** @import {Charts, LightFrame, Series} from "../state/types.js" */
 
+const COST_REST_MS = 300; // a slow phone needs its time for the stage
 const TEST_LINE = /** @type {const} */ ({ kind: "dashed", tone: "test", label: "" });
 
 /** A run as a phone shows it, without Plotly. */
@@ -18,6 +20,10 @@ export class PhoneCharts {
   #charts = null;
   /** @type {LightFrame[]} frames since the last charts, which keep the curve moving between them */
   #tail = [];
+  #drawCostSoon = latestOnly(
+    (/** @type {LightFrame} */ frame) => this.#drawCost(frame),
+    COST_REST_MS,
+  );
 
   /** @param {HTMLElement} root */
   constructor(root) {
@@ -41,6 +47,11 @@ export class PhoneCharts {
             : "",
     });
     this.#tail = [...this.#tail.filter(({ step }) => step < frame.step).slice(-100), frame];
+    this.#drawCostSoon(frame);
+  }
+
+  /** @param {LightFrame} frame */
+  #drawCost(frame) {
     if (!this.#charts) return;
     const { train, test } = this.#charts.curves;
     const curves = [this.#extended(train, "J"), ...(test ? [this.#extended(test, "test_J")] : [])];
