@@ -244,7 +244,8 @@ def test_copies_are_counted_in_the_preview_and_beside_the_score(visit, server):
     page.get_by_text("Save and open in the lab").click()
     ready(page).locator(".stage-sides button").last.click()
     expect(shown(page, "copies", "#sigmoid")).to_have_text("also in training: 2")
-    expect(shown(page, "honest")).to_contain_text(left)
+    page.click("[data-do=why]")
+    expect(page.get_by_text(left)).to_be_visible()
 
 
 def test_a_table_of_labels_and_a_teachable_machine_project_get_through(visit, server):
