@@ -2,6 +2,7 @@
 
 import os
 import time
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, fields
@@ -48,13 +49,22 @@ def _writing(path: Place) -> Iterator[BinaryIO]:
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    """A trained model. Its arrays are attributes: one neuron has `w` (12288, 1) and `b`."""
+    """A trained model. Its arrays are attributes: `w` and `b`, or a network's `W1`, `b1`, …"""
 
     predictor: Predictor
 
     @property
     def classes(self) -> tuple[str, str]:
         return self.predictor.classes
+
+    @property
+    def hidden(self) -> list[int]:
+        """The sizes of the hidden layers; none for one neuron."""
+        return list(self.predictor.recipe().hidden)
+
+    @property
+    def activation(self) -> str | None:
+        return self.predictor.recipe().activation if self.hidden else None
 
     def __getattr__(self, name: str) -> Any:
         if name == "predictor" or name not in (arrays := self.predictor.arrays()):
@@ -83,7 +93,14 @@ class Training:
     train: Score
     test: Score
     seconds: float
+    b: float  # of the unit that gives z
+    dead: list[int]  # how many units of each hidden layer have stopped learning
     _history: History
+
+    @property
+    def stuck(self) -> bool:
+        """The gradient at the start is exactly zero, so no α moves it."""
+        return self._history.learner.stuck
 
     @property
     def copies(self) -> Copies:
@@ -138,7 +155,7 @@ def train(
     progress: Progress = _silent,
     **options: Any,
 ) -> Training:
-    """Gradient descent. `options` are the fields of `Recipe`; α defaults to a safe value."""
+    """Gradient descent. `options` are the fields of `Recipe`; α defaults to suit the data."""
     if unknown := options.keys() - {field.name for field in fields(Recipe)}:
         raise InputError("There is no option named “{name}”.", name=min(unknown))
     recipe = Recipe(**options)
@@ -152,19 +169,42 @@ def train(
         alpha = alpha or learner.default_alpha
         history = trained(learner, alpha, steps, with_test=False, progress=progress)
         if history.record.overflowed:
-            raise InputError(
-                "The weights overflowed after step {step}: α is too large. Keep it under {safe}.",
-                step=history.reached,
-                safe=f"{learner.safe_alpha:.3g}",
-            )
+            raise _overflow(history)
         view = history.view(steps)
         predictor = view.predictor(dataset.classes)
         train_score = score(view.z, learner.train.labels)
         test_score = score(predictor.z(learner.test.pixels), learner.test.labels)
         seconds = time.perf_counter() - started
+    dead, cost = [sum(layer) for layer in view.dead()], history.record.costs[0]
+    _warn_of_dead_layer(recipe, dead)
     return Training(
-        Model(predictor), alpha, history.record.costs[0], train_score, test_score, seconds, history
+        Model(predictor), alpha, cost, train_score, test_score, seconds, view.b, dead, history
     )
+
+
+def _overflow(history: History) -> InputError:
+    if (safe := history.learner.safe_alpha) is None:
+        return InputError(
+            "The weights overflowed after step {step}. Try a smaller α.", step=history.reached
+        )
+    return InputError(
+        "The weights overflowed after step {step}: α is too large. Keep it under {safe}.",
+        step=history.reached,
+        safe=f"{safe:.3g}",
+    )
+
+
+def _warn_of_dead_layer(recipe: Recipe, dead: list[int]) -> None:
+    if layers := [i for i, size in enumerate(recipe.hidden) if dead[i] == size]:
+        cure = (
+            "a start other than zeros" if recipe.start == "zeros" else "a smaller α or another seed"
+        )
+        warnings.warn(
+            f"Every unit of hidden layer {layers[0] + 1} is dead: its slope is zero on all the "
+            f"training pictures, so no gradient passes through it. Try {cure}.",
+            RuntimeWarning,
+            stacklevel=3,
+        )
 
 
 def load_model(path: Place) -> Model:

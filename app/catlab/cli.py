@@ -9,6 +9,7 @@ import re
 import sys
 import threading
 import time
+import warnings
 import webbrowser
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
@@ -23,7 +24,7 @@ from catlab import api
 from catlab.core.copies import Copies, count_copies
 from catlab.core.examples import Bytes
 from catlab.core.metrics import Score
-from catlab.core.recipe import DEFAULT_STEPS, OPTIONS
+from catlab.core.recipe import DEFAULT_STEPS, OPTIONS, layer_sizes
 from catlab.data.builtin.classic import copy_classic, download_classic
 from catlab.data.dataset import Dataset
 from catlab.data.pictures.reader import read_picture
@@ -183,8 +184,11 @@ def _accuracy(score: Score, classes: tuple[str, str]) -> str:
 
 
 def sizes(text: str | tuple[int, ...]) -> tuple[int, ...]:
-    """Such as 20,7,5. Click names an option's type after this function."""
-    return tuple(map(int, text.split(","))) if isinstance(text, str) else text
+    """Such as 20,7,5."""
+    if not isinstance(text, str):
+        return text
+    parts = text.split(",")
+    return layer_sizes([int(p) if re.fullmatch(r"\s*-?\d{1,9}\s*", p) else p for p in parts])
 
 
 def _recipe_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -203,13 +207,13 @@ def _recipe_options(command: Callable[..., None]) -> Callable[..., None]:
 
 @catlab.command()
 @click.argument("data")
-@click.option("--alpha", type=float, help="The learning rate. The default is safe for the data.")
+@click.option("--alpha", type=float, help="The learning rate. The default suits the data.")
 @click.option("--steps", type=int, default=DEFAULT_STEPS, show_default=True)
 @_positive
 @_recipe_options
 @click.option("--out", type=PATH, metavar="MODEL.npz", help="Save the model.")
 @click.option("--history", type=PATH, metavar="FILE.csv", help="Save J at every step.")
-@click.option("--weights", type=PATH, metavar="FILE.png", help="Save w as a picture.")
+@click.option("--weights", type=PATH, metavar="FILE.png", help="Save the weights as a picture.")
 @click.option("--script", type=PATH, metavar="FILE.zip", help="Save a standalone NumPy script.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 def train(
@@ -222,17 +226,23 @@ def train(
     as_json: bool,
     **options: Any,
 ) -> None:
-    """Train on DATA: drawn, classic, an imported dataset's name, or a path."""
+    """Train on DATA: drawn, classic, negatives, an imported dataset's name, or a path."""
     for path in filter(None, (out, history, weights, script)):
         if path.is_dir() or not path.parent.is_dir():  # better now than after a long training
             raise click.UsageError(f"Cannot write {path}: give a file in a folder that exists.")
     dataset = _load(data, positive)
-    with _progress("Training") as progress:
+    with _progress("Training") as progress, warnings.catch_warnings(record=True) as warned:
+        warnings.simplefilter("always", RuntimeWarning)
         result = api.train(dataset, progress=progress, **options)
+    for warning in warned:
+        _complain(str(warning.message))
+    if result.stuck:
+        _complain("The pictures' pulls cancel exactly, so one neuron never moves. Try --hidden 8.")
+    model = result.model
     savers: list[tuple[Path | None, Callable[[Path], None]]] = [
-        (out, result.model.save),
+        (out, model.save),
         (history, result.save_history),
-        (weights, result.model.save_weights_picture),
+        (weights, model.save_weights_picture),
         (script, result.save_script),
     ]
     for target, save in savers:
@@ -246,20 +256,27 @@ def train(
             "skipped": [{"file": s.file, "reason": str(s.reason)} for s in dataset.skipped],
             "alpha": result.alpha,
             "cost": result.cost.tolist(),
-            "b": result.model.b,
+            "b": result.b,
             "train_accuracy": result.train.accuracy,
             "test_accuracy": result.test.accuracy,
             "seconds": result.seconds,
         }
+        if model.hidden:
+            summary |= {"hidden": model.hidden, "activation": model.activation, "dead": result.dead}
         click.echo(json.dumps(summary))
         for line in _copies_in_words(result.copies):
             _complain(line)
         return
     _describe(dataset)
+    if model.hidden:
+        click.echo(
+            f"Hidden layers: {', '.join(map(str, model.hidden))} ({model.activation}); "
+            f"dead units: {sum(result.dead)} of {sum(model.hidden)}"
+        )
     click.echo(
         f"J: {result.cost[0]:.6f} at step 0, {result.cost[-1]:.6f} at step {options['steps']}"
     )
-    click.echo(f"alpha = {result.alpha:g}, b = {result.model.b:.6f}, {result.seconds:.3f} s")
+    click.echo(f"alpha = {result.alpha:g}, b = {result.b:.6f}, {result.seconds:.3f} s")
     click.echo(f"Training accuracy: {_accuracy(result.train, dataset.classes)}")
     click.echo(f"Test accuracy: {_accuracy(result.test, dataset.classes)}")
     for line in _copies_in_words(result.copies):

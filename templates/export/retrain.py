@@ -1,4 +1,4 @@
-"""A catlab run, without catlab.
+"""A catlab run, without catlab. The formulas are in library/catlab/core: model.py and network.py.
 
 python retrain.py              trains again and compares with model.npz  (needs numpy)
 python retrain.py PICTURE...   classifies with model.npz  (also needs pillow and pillow-heif)
@@ -6,28 +6,35 @@ python retrain.py PICTURE...   classifies with model.npz  (also needs pillow and
 
 import sys
 from pathlib import Path
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-Array = NDArray[np.float64]
 HERE = Path(__file__).parent
 sys.path.insert(0, str(HERE / "library"))
 
+from catlab.core import model, network  # noqa: E402
+from catlab.core.network import Layer  # noqa: E402
 
-def sigmoid(z: Array) -> Array:
-    return np.exp(-np.logaddexp(0, -z))  # 1 / (1 + e^-z), safe for any z
+
+def layers_in(arrays: dict[str, Any]) -> list[Layer]:
+    """One neuron is a single layer of a single unit."""
+    if "w" in arrays:
+        return [Layer(arrays["w"].T, arrays["b"].reshape(1, 1))]
+    count = sum(name.startswith("W") for name in arrays)
+    return [Layer(arrays[f"W{i}"], arrays[f"b{i}"]) for i in range(1, count + 1)]
 
 
-def retrain() -> tuple[Array, float]:
+def retrain(activation: network.Activation) -> list[Layer]:
     run = dict(np.load(HERE / "run.npz"))
-    X = run["pixels"].T / 255  # (n_x, m): examples are columns
+    X = model.features(run["pixels"])  # (n_x, m): examples are columns
     Y = run["labels"][None, :]  # (1, m)
     m, batch = X.shape[1], int(run["batch"])
+    slope = model.squared_loss_slope if run["squared"] else model.loss_slope
     mean = X.mean(axis=1, keepdims=True) * run["center"]  # zeros unless the run subtracted it
     X = X - mean
-    w = run["w"]  # (n_x, 1)
-    b = run["b"] + (w.T @ mean).item()
+    (W, b), *later = layers_in(run)
+    layers = [Layer(W, b + W @ mean), *later]
 
     for step, alpha in enumerate(run["alphas"]):
         x, y = X, Y
@@ -36,27 +43,34 @@ def retrain() -> tuple[Array, float]:
             order = np.random.default_rng([int(run["seed"]), 3, epoch]).permutation(m)
             columns = order[turn * batch : (turn + 1) * batch]
             x, y = X[:, columns], Y[:, columns]
-        a = sigmoid(w.T @ x + b)
-        dz = (a - y) * a * (1 - a) if run["squared"] else a - y
-        dw = x @ dz.T / x.shape[1] + run["l2"] * w
-        db = dz.mean()
-        w = w - alpha * dw
-        b = b - alpha * db
-    return w, float(b - (w.T @ mean).item())
+        inputs, z = network.forward(layers, x, activation)
+        dz = slope(model.sigmoid(z), y)
+        signals = network.backward(layers[1:], inputs[1:], dz, activation)
+        for i, (W, b) in enumerate(layers):
+            dW, db = network.gradient(inputs[i], signals[i])
+            layers[i] = Layer(W - alpha * (dW + run["l2"] * W), b - alpha * db)
+    (W, b), *later = layers
+    return [Layer(W, b - W @ mean), *later]
 
 
+@np.errstate(over="ignore")  # σ of a very negative z is 1 / ∞ = 0
 def main() -> None:
-    model = dict(np.load(HERE / "model.npz"))
+    saved = dict(np.load(HERE / "model.npz"))
+    layers = layers_in(saved)
+    activation = network.ACTIVATIONS[str(saved.get("activation", "relu"))]
     if len(sys.argv) == 1:
-        w, b = retrain()
-        gap = max(np.abs(w - model["w"]).max(), abs(b - model["b"]))
-        print(f"b = {b:.6f}; largest difference from model.npz: {gap:.1e}")
+        again = retrain(activation)
+        gap = max(
+            max(np.abs(new.W - old.W).max(), np.abs(new.b - old.b).max())
+            for new, old in zip(again, layers, strict=True)
+        )
+        print(f"b = {again[-1].b.item():.6f}; largest difference from model.npz: {gap:.1e}")
     for name in sys.argv[1:]:
         from catlab.data.pictures.reader import read_picture
 
-        x = read_picture(Path(name)).reshape(-1, 1) / 255
-        p = sigmoid(model["w"].T @ x + model["b"]).item()
-        print(f"{name}: {model['classes'][int(p > 0.5)]}, p = {p:.9f}")
+        _, z = network.forward(layers, model.features(read_picture(Path(name))[None]), activation)
+        p = model.sigmoid(z).item()
+        print(f"{name}: {saved['classes'][int(p > 0.5)]}, p = {p:.9f}")
 
 
 if __name__ == "__main__":

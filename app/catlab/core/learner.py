@@ -52,6 +52,10 @@ class View(ABC):
     def predictor(self, classes: tuple[str, str]) -> Predictor:
         """The model as of this step."""
 
+    def dead(self) -> list[list[bool]]:
+        """For each unit of each hidden layer: has it stopped learning?"""
+        return []
+
 
 @dataclass(frozen=True, eq=False)
 class Outcomes:

@@ -1,6 +1,7 @@
 """A trained network."""
 
 from dataclasses import dataclass, replace
+from typing import Any, cast
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from catlab.core.inputs import Inputs
 from catlab.core.model import Array
 from catlab.core.network import ACTIVATIONS, Layer
 from catlab.core.predictor import Predictor
+from catlab.core.recipe import Recipe
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,6 +19,10 @@ class NetworkClassifier(Predictor):
     layers: list[Layer]
     activation: str
     classes: tuple[str, str]
+
+    def recipe(self) -> Recipe:
+        hidden = tuple(len(W) for W, _ in self.layers[:-1])
+        return Recipe(hidden=hidden, activation=cast("Any", self.activation))
 
     @np.errstate(over="ignore")
     def flow(self, pictures: Bytes) -> tuple[list[Array], list[Array]]:

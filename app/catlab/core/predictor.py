@@ -8,6 +8,7 @@ import numpy as np
 from catlab.core import model
 from catlab.core.examples import Bytes
 from catlab.core.model import Array
+from catlab.core.recipe import Recipe
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,11 @@ class Prediction:
 
 class Predictor(ABC):
     classes: tuple[str, str]  # the name of y = 0, then of y = 1
+    features = "pixels"  # what it sees of a picture
+
+    def recipe(self) -> Recipe:
+        """The plainest recipe that trains a model of this shape."""
+        return Recipe()
 
     @abstractmethod
     def z(self, pictures: Bytes) -> Array:

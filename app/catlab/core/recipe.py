@@ -1,5 +1,6 @@
 """The choices that make a run something other than the curriculum's plain algorithm."""
 
+import reprlib
 from dataclasses import Field, dataclass, field, fields, replace
 from numbers import Integral, Real
 from types import UnionType
@@ -50,13 +51,12 @@ class Option:
         return others[0] if len(others) == 1 else self.kind == "flag" or None
 
     def check(self, value: Any) -> None:
-        if self.kind == "flag" or (value is None and self.default is None):
+        if self.kind in ("flag", "sizes") or (value is None and self.default is None):
             return
         if self.kind == "choice":
             _check_choice(self.name, value, self.choices)
             return
-        for number in value if self.kind == "sizes" and isinstance(value, tuple) else [value]:
-            check_range(self.name, number, self.low, self.high, whole=self.kind != "number")
+        check_range(self.name, value, self.low, self.high, whole=self.kind != "number")
 
 
 def option(default: Any, **about: Any) -> Any:
@@ -143,14 +143,9 @@ class Recipe:
     __pydantic_config__ = {"json_schema_serialization_defaults_required": True}  # noqa: RUF012
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "hidden", layer_sizes(self.hidden))
         for each in OPTIONS:
-            value = getattr(self, each.name)
-            if each.kind == "sizes" and isinstance(value, list | Integral):  # JSON has no tuples
-                value = tuple(value) if isinstance(value, list) else (value,)
-                object.__setattr__(self, each.name, value)
-            each.check(value)
-        if len(self.hidden) > MAX_LAYERS:
-            raise InputError("hidden: a network has at most {most} hidden layers.", most=MAX_LAYERS)
+            each.check(getattr(self, each.name))
         if not self.hidden and self.start == "zeros":  # which is one neuron's default
             object.__setattr__(self, "start", None)
 
@@ -165,6 +160,25 @@ def _declared(each: Field[Any]) -> Option:
 
 
 OPTIONS = tuple(map(_declared, fields(Recipe)))
+
+
+def layer_sizes(given: Any) -> tuple[int, ...]:
+    """`hidden` from a list of sizes or from a single one, checked."""
+    sizes = given if isinstance(given, list | tuple) else [] if given is None else [given]
+    if len(sizes) > MAX_LAYERS:
+        raise InputError("A network has at most {most} hidden layers.", most=MAX_LAYERS)
+    for size in sizes:
+        if (
+            isinstance(size, bool)
+            or not isinstance(size, Integral)
+            or not 0 < int(size) <= MAX_UNITS
+        ):
+            raise InputError(
+                "hidden: a layer's size is a whole number from 1 to {most}, not {value}.",
+                most=MAX_UNITS,
+                value=reprlib.repr(size),
+            )
+    return tuple(map(int, sizes))
 
 
 def check_range(name: str, value: object, low: float, high: float, whole: bool = True) -> None:

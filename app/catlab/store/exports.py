@@ -1,18 +1,27 @@
 """What a user takes away from a run: the history, the weight picture and a standalone script."""
 
+import math
 import zipfile
 from importlib.resources import files
 from typing import IO
 
 import numpy as np
 
+from catlab.core.examples import PICTURE_SHAPE, SIDE
 from catlab.core.history import History, Record
 from catlab.core.predictor import Predictor
 from catlab.data.pictures.render import png, signed_picture
 from catlab.store.model_file import encode_model
 
-# catlab's own reader and what it imports, so that the script sees the same pixels.
-LIBRARY = ("data/pictures/reader.py", "core/examples.py", "errors.py")
+# catlab's own formulas and reader, so that the script does the same sums on the same pixels.
+LIBRARY = (
+    "core/model.py",
+    "core/network.py",
+    "data/pictures/reader.py",
+    "core/examples.py",
+    "errors.py",
+)
+GAP = 2  # white pixels between the units on a sheet
 
 
 def history_csv(record: Record, with_test: bool) -> bytes:
@@ -23,7 +32,15 @@ def history_csv(record: Record, with_test: bool) -> bytes:
 
 
 def weights_png(predictor: Predictor) -> bytes:
-    return png(signed_picture(predictor.pictures()[0]), zoom=8)
+    """The first layer's units in rows, each on its own scale."""
+    units = predictor.pictures()
+    across, pitch = math.ceil(math.sqrt(len(units))), SIDE + GAP
+    down = math.ceil(len(units) / across)
+    sheet = np.full((down * pitch - GAP, across * pitch - GAP, 3), 255, np.uint8)
+    for i, unit in enumerate(units):
+        top, left = (pitch * place for place in divmod(i, across))
+        sheet[top : top + SIDE, left : left + SIDE] = signed_picture(unit).reshape(PICTURE_SHAPE)
+    return png(sheet, zoom=max(2, 8 // across), width=sheet.shape[1])
 
 
 def write_script(file: IO[bytes], history: History, step: int, predictor: Predictor) -> None:

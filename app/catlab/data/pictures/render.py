@@ -15,13 +15,13 @@ def signed_picture(values: Array) -> Bytes:
     return np.rint(127.5 + 127.5 * (values / reach)).astype(np.uint8)
 
 
-def _image(pixels: Bytes) -> Image.Image:
+def _image(pixels: Bytes, width: int = SIDE) -> Image.Image:
     """One picture, or several stacked top to bottom."""
-    return Image.fromarray(pixels.reshape(-1, SIDE, 3))
+    return Image.fromarray(pixels.reshape(-1, width, 3))
 
 
-def png(pixels: Bytes, zoom: int = 1) -> bytes:
-    image = _image(pixels)
+def png(pixels: Bytes, zoom: int = 1, width: int = SIDE) -> bytes:
+    image = _image(pixels, width)
     image = image.resize((image.width * zoom, image.height * zoom), Image.Resampling.NEAREST)
     image.save(file := io.BytesIO(), "PNG", compress_level=3)
     return file.getvalue()

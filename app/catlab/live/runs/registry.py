@@ -86,7 +86,7 @@ class Runs:
         """A host's run whose step 0 is this model. `wanted` gives way to one with its classes."""
         others = await self.pools.work(self.home.datasets.all)
         model, dataset = place_model(model, wanted, reversed(others))
-        run = await self.create(HOST, dataset, Recipe(), None, DEFAULT_STEPS, model)
+        run = await self.create(HOST, dataset, model.recipe(), None, DEFAULT_STEPS, model)
         await self.autosave.keep(run)
         return run
 
