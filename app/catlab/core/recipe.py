@@ -32,9 +32,10 @@ class Option:
 
     help: str  # for the command line and OpenAPI
     label: str  # in the form
-    hint: str  # under the label
+    hint: str = ""  # under the label; an option without one has its controls elsewhere
     words: str = "{label}: {value}"  # in a run's description; empty to leave it out
     blank: str = ""  # what an empty box means, if not the default's own text
+    named: dict[str, str] = field(default_factory=dict)  # the choices, in the form's words
     metavar: str | None = None
     low: float = 0
     high: float = 1_000_000
@@ -72,13 +73,11 @@ class Recipe:
         help="The sizes of a network's hidden layers. The default is none: one neuron.",
         metavar="N[,N…]",
         label=N_("Hidden layers"),
-        hint=N_("The units in each, such as 8 or 20, 7, 5."),
     )
     activation: Literal["relu", "tanh", "sigmoid"] = option(
         "relu",
         help="The bend after each hidden unit.",
         label=N_("Activation"),
-        hint=N_("The bend after each hidden unit. Without one, a network is just a neuron."),
     )
     loss: Literal["cross-entropy", "squared"] = option(
         "cross-entropy",
@@ -91,8 +90,10 @@ class Recipe:
     start: Literal["zeros", "random"] | None = option(
         None,
         help="The weights at step 0. The default is zeros, or randn / √n_in in a network.",
-        label=N_("Random start"),
-        hint=N_("w starts as noise, and most of the noise stays: no picture pulls against it."),
+        label=N_("Starting weights"),
+        hint=N_("One neuron can start from zeros. A network needs noise, or its units stay alike."),
+        blank=N_("as usual"),
+        named={"zeros": N_("all zeros"), "random": N_("faint noise")},
     )
     center: bool = option(
         False,

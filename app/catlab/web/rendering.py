@@ -19,7 +19,7 @@ from catlab.web.language import LANGUAGE_COOKIE, language_of, worded
 
 def _facts() -> dict[str, object]:
     """For templates, and for scripts through lib/facts.js."""
-    shared = ("name", "kind", "default", "ticked", "label", "words")
+    shared = ("name", "kind", "default", "ticked", "label", "words", "hint", "named")
     return {
         "options": [{key: getattr(each, key) for key in shared} for each in OPTIONS],
         "steps": DEFAULT_STEPS,

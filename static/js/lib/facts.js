@@ -9,6 +9,8 @@
  * @property {string | boolean | null} ticked the value of its checkbox, if it is one
  * @property {string} label
  * @property {string} words
+ * @property {string} hint empty if it is no what-if
+ * @property {Record<string, string>} named its choices in words
  */
 
 /**
@@ -16,3 +18,6 @@
  *   limits: Record<"pictures" | "files" | "total_bytes" | "photo_bytes" | "guest_photo_bytes", number>}}
  */
 export const facts = JSON.parse(document.getElementById("facts")?.textContent ?? "");
+
+/** The options of the what-if form. The model itself is chosen at the top of the lab. */
+export const WHAT_IFS = facts.options.filter(({ hint }) => hint);

@@ -60,14 +60,15 @@ export function alphasInWords(alphas) {
  * How a run differs from the plain algorithm; empty if it does not.
  * @param {import("../state/types.js").Recipe} recipe
  * @param {boolean} loaded
+ * @param {import("./facts.js").Option[]} [options] those to mention
  */
-export function recipeInWords(recipe, loaded) {
-  const parts = facts.options.map(({ name, kind, default: plain, ticked, label, words }) => {
+export function recipeInWords(recipe, loaded, options = facts.options) {
+  const parts = options.map(({ name, kind, default: plain, ticked, label, words, named }) => {
     const given = recipe[name];
     if (String(given) === String(plain)) return "";
     if (ticked) return t(label);
     const value = kind === "number" ? significant(Number(given)) : String(given);
-    return t(words, { label: t(label), value });
+    return t(words, { label: t(label), value: t(named[value] ?? value) });
   });
   return [loaded && t("From a loaded model"), ...parts].filter(Boolean).join(" · ");
 }

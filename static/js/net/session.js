@@ -79,7 +79,7 @@ export class Session {
       path,
       onThisMachine ? "" : "?light=true",
       {
-        frame: (frame) => ("w" in frame ? show(frame) : fetchFrame()),
+        frame: (frame) => ("z" in frame ? show(frame) : fetchFrame()),
       },
       (link) => {
         this.link = link;

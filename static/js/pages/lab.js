@@ -1,4 +1,5 @@
 import { find, isHost, setText, show } from "../lib/dom.js";
+import { WHAT_IFS } from "../lib/facts.js";
 import { t } from "../lib/i18n.js";
 import { notify } from "../lib/notice.js";
 import { onNextPaint } from "../lib/timing.js";
@@ -13,6 +14,7 @@ import { troubleWith } from "../views/story.js";
 import { offerClassic } from "./classic.js";
 import { openFromAddress } from "./lab/address.js";
 import { bindKeys } from "./lab/keys.js";
+import { switchModel } from "./lab/model.js";
 import { followRenames } from "./lab/news.js";
 import { mountPanels } from "./lab/panels.js";
 import { Screen } from "./lab/screen.js";
@@ -29,6 +31,7 @@ const transport = transportOf(session, (playing) => controls.expect(playing));
 const controls = new Controls(find("#controls"), {
   buttons: {
     ...transport,
+    model: (button) => switchModel(session, button.getAttribute("value")),
     class: () => find("#start-class").click(),
     projector: () => screen.project(false),
   },
@@ -73,7 +76,7 @@ const paint = onNextPaint(() => {
   if (!document.querySelector("dialog.classroom[open]")) drawPanels(session.shown);
   const { run, frame } = session.shown;
   controls.update(run, frame);
-  const changes = recipeInWords(run.recipe, run.loaded);
+  const changes = recipeInWords(run.recipe, run.loaded, WHAT_IFS);
   show(find("#about-run"), {
     name: run.name ?? "",
     whatifs: changes && t("What if: {changes}", { changes }),

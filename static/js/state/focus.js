@@ -8,6 +8,8 @@ export class Focus {
   pixel = { row: 32, column: 32 };
   /** A picture of the dataset, by number. */
   example = 0;
+  /** A hidden unit of a network, counted from 0. The run on show may lack it. */
+  unit = { layer: 0, index: 0 };
   /**
    * "Your picture", as the 64·64·3 bytes that the model sees.
    * @type {Uint8Array | null}
@@ -33,7 +35,7 @@ export class Focus {
     sharpPhoto(stored, picture).then((photo) => picture === this.picture && this.set({ photo }));
   }
 
-  /** @param {Partial<Pick<Focus, "pixel" | "example" | "picture" | "photo" | "verdict">>} changes */
+  /** @param {Partial<Pick<Focus, "pixel" | "example" | "unit" | "picture" | "photo" | "verdict">>} changes */
   set(changes) {
     if ("picture" in changes) this.photo = null;
     Object.assign(this, changes);

@@ -25,7 +25,7 @@ function stopOf(alpha) {
 
 /**
  * @typedef {object} Commands
- * @property {Record<string, () => unknown>} buttons by their `data-do`
+ * @property {Record<string, (button: HTMLElement) => unknown>} buttons by their `data-do`
  * @property {(step: number) => unknown} seek
  * @property {Record<"alpha" | "steps" | "speed" | "dataset", (text: string) => Promise<unknown>>} fields
  */
@@ -161,6 +161,11 @@ export class Controls {
     this.slider.setAttribute("aria-valuetext", this.alpha.value);
 
     this.#fitAlpha();
+
+    for (const button of findAll("[data-do=model]", this.root)) {
+      const chosen = String(button.getAttribute("value") === run.model);
+      if (button.ariaPressed !== chosen) button.ariaPressed = chosen;
+    }
 
     const safe = run.safe_alpha;
     const threshold = find("#threshold", this.root);

@@ -1,7 +1,7 @@
 """What a run looks like on the wire. OpenAPI is made from these types."""
 
 import base64
-from typing import Literal
+from typing import Literal, NotRequired
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -65,11 +65,27 @@ class LightFrame(Progress):
     test: Score
 
 
-class Frame(LightFrame):
-    """`w` and `dw` are one neuron's arrays. Another model sends its own in their place."""
+class Tiles(TypedDict):
+    """Signed pictures, one for each first-layer unit. The more units, the coarser they are."""
 
-    w: Typed
-    dw: Typed
+    side: int
+    pixels: str  # (units, side, side, 3) bytes in base64: mid-grey is zero, each on its own scale
+
+
+class Wiring(TypedDict):
+    """What the diagram of a network draws."""
+
+    tiles: Tiles  # the first layer's weights
+    weights: list[Typed]  # W (n_out, n_in) of each later layer; the last gives z
+    dead: list[list[bool]]  # of each hidden layer: the unit is flat on every training picture
+
+
+class Frame(LightFrame):
+    """One neuron sends `w` and `dw`, and a network sends `network`."""
+
+    w: NotRequired[Typed]
+    dw: NotRequired[Typed]
+    network: NotRequired[Wiring]
     z: Typed  # of every picture: the training ones, then the test ones
     curves: Curves
     diagnosis: Diagnosis  # what the curves are doing at this step

@@ -9,6 +9,7 @@ from catlab.core.curves import thin
 from catlab.core.diagnosis import diagnose
 from catlab.core.examples import Bytes
 from catlab.core.history import History
+from catlab.core.layered import NetworkView
 from catlab.core.learner import Learner, View
 from catlab.core.metrics import score
 from catlab.core.model import Array
@@ -30,6 +31,7 @@ from catlab.live.runs.protocol import (
     typed,
 )
 from catlab.live.runs.sample import sample_of
+from catlab.live.runs.wiring import wiring
 
 CURVE_POINTS = 2100  # a default run goes whole
 CARD_POINTS = 600
@@ -118,9 +120,14 @@ class Snapshot:
 
     def frame(self, progress: Progress, speed: Speed, unsaved: bool) -> Frame:
         view = self.view
+        inside = (
+            {"network": wiring(view)}
+            if isinstance(view, NetworkView)
+            else {name: typed(values) for name, values in view.arrays().items()}
+        )
         frame = {
             **self.light_frame(progress),
-            **{name: typed(values) for name, values in view.arrays().items()},
+            **inside,
             "z": typed(np.append(view.z, view.test_z)),
             "curves": self.curves(CURVE_POINTS),
             "alphas": self.history.record.alphas,

@@ -21,7 +21,9 @@ function pictures(part, { focus, openTool }, name) {
     if (open) openTool("weight");
   });
   return ({ frame }) => {
-    const values = floatsOf(frame[name]);
+    const array = frame[name];
+    if (!array) return;
+    const values = floatsOf(array);
     maps.draw(values, frame.status === "playing");
     cursor.draw(values, focus.pixel);
   };

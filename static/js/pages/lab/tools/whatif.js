@@ -1,5 +1,5 @@
 import { act, find, findAll, onSubmit } from "../../../lib/dom.js";
-import { facts } from "../../../lib/facts.js";
+import { facts, WHAT_IFS } from "../../../lib/facts.js";
 import { typed } from "../../../lib/format.js";
 import { t } from "../../../lib/i18n.js";
 import { numberIn } from "../../../lib/wording.js";
@@ -14,7 +14,13 @@ export function mount({ root, session }) {
   const form = find("form", root, HTMLFormElement);
   /** @param {string} name */
   const field = (name) => /** @type {HTMLInputElement} */ (find(`[name=${name}]`, form));
+  /** What the form leaves as it is: the pictures, the steps and the model. */
   const data = async () => ({
+    ...Object.fromEntries(
+      facts.options
+        .filter(({ hint }) => !hint)
+        .map(({ name }) => [name, session.run?.recipe[name]]),
+    ),
     dataset: await presentName(session.run?.dataset),
     steps: session.run?.steps,
   });
@@ -28,7 +34,7 @@ export function mount({ root, session }) {
   }
 
   onSubmit(form, async () => {
-    const given = facts.options.flatMap(({ name, kind, ticked, label }) => {
+    const given = WHAT_IFS.flatMap(({ name, kind, ticked, label }) => {
       const { checked, value } = field(name);
       if (ticked) return checked ? [/** @type {unknown[]} */ ([name, ticked])] : [];
       if (!value.trim()) return [];
@@ -59,7 +65,7 @@ export function mount({ root, session }) {
     // A reset or a branch keeps the recipe, and must not undo what is being typed.
     if (!session.run || filled === JSON.stringify(session.run.recipe)) return;
     filled = JSON.stringify(session.run.recipe);
-    for (const { name, ticked } of facts.options) {
+    for (const { name, ticked } of WHAT_IFS) {
       const value = session.run.recipe[name];
       if (ticked) field(name).checked = value === ticked;
       else
