@@ -1,6 +1,7 @@
-"""Any ordinary picture as the 64×64×3 bytes that the model sees.
+"""Any ordinary picture as the 64×64×3 bytes that the model sees, and at 224×224 for the encoder.
 
 The rule: first frame, upright, the largest centred square, transparency on white, sRGB, Lanczos.
+A square is enlarged to 224×224 bicubically. Neither size depends on whether the other is asked for.
 """
 
 import io
@@ -18,7 +19,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import ExifTags, Image, ImageCms, TiffImagePlugin
 
-from catlab.core.examples import SIDE, Bytes
+from catlab.core.examples import LARGE_SIDE, SIDE, Bytes, Picture
 from catlab.errors import InputError, TooLargeError
 
 MAX_BYTES = 50_000_000
@@ -27,8 +28,8 @@ MAX_SLOW_PIXELS = 16_000_000  # run-length BMP and unusual PPM, which Pillow dec
 FORMATS = ("JPEG", "PNG", "GIF", "BMP", "TIFF", "WEBP", "PPM", "AVIF", "HEIF")
 
 # Cheap shrinking stops at these sides and Lanczos does the rest; below them the result drifts.
-DRAFT_SIDE = 160  # inside the JPEG decoder
-ROUGH_SIDE = 256  # by averaging
+DRAFT_SIDES = {SIDE: 160, LARGE_SIDE: 336}  # inside the JPEG decoder
+ROUGH_SIDES = {SIDE: 256, LARGE_SIDE: 448}  # by averaging
 BAND_PIXELS = 4_000_000
 GIANT_PIXELS = 30_000_000
 
@@ -71,18 +72,32 @@ def read_picture(
     source: bytes | Path | BinaryIO, *, max_bytes: int = MAX_BYTES, max_pixels: int = MAX_PIXELS
 ) -> Bytes:
     """The (64, 64, 3) picture in a file, whose format is told by its content."""
+    return _read(source, (SIDE,), max_bytes, max_pixels)[SIDE]
+
+
+def read_both(
+    source: bytes | Path | BinaryIO, *, max_bytes: int = MAX_BYTES, max_pixels: int = MAX_PIXELS
+) -> Picture:
+    """The picture in both sizes. One whose square is 64×64 or less has no large version."""
+    squares = _read(source, (SIDE, LARGE_SIDE), max_bytes, max_pixels)
+    return Picture(squares[SIDE], squares.get(LARGE_SIDE))
+
+
+def _read(
+    source: bytes | Path | BinaryIO, sides: tuple[int, ...], max_bytes: int, max_pixels: int
+) -> dict[int, Bytes]:
     try:
         data = _read_bytes(source, max_bytes)
         if not looks_like_picture(data[:16]):
             raise InputError(
                 "This is not a picture. Use JPEG, PNG, HEIC, WebP, AVIF, GIF, BMP or TIFF."
             )
-        return _decode(data, max_pixels)
+        return _decode(data, sides, max_pixels)
     except MemoryError:
         raise TooLargeError("There is not enough memory to open this picture.") from None
 
 
-def _decode(data: bytes, max_pixels: int) -> Bytes:
+def _decode(data: bytes, sides: tuple[int, ...], max_pixels: int) -> dict[int, Bytes]:
     _hush_pillow()
     pixels = 0
     try:
@@ -96,14 +111,15 @@ def _decode(data: bytes, max_pixels: int) -> Bytes:
             pixels = picture.width * picture.height
             with _one_giant_at_a_time if pixels > GIANT_PIXELS else nullcontext():
                 try:
-                    return np.array(_small_square(picture, data))
+                    return _squares(picture, data, sides)
                 except OSError:
                     if not _lacks_only_its_end(picture, data):
                         raise
                 finally:
                     picture.close()  # a kept error must not keep the pixels
-                with Image.open(io.BytesIO(_jpeg_body(data) + JPEG_END)) as mended:
-                    return np.array(_small_square(mended, data))
+                data = _jpeg_body(data) + JPEG_END
+                with Image.open(io.BytesIO(data)) as mended:
+                    return _squares(mended, data, sides)
     except Image.DecompressionBombError:
         raise TooLargeError(
             "The picture has more than {limit} megapixels.", limit=f"{max_pixels / 1e6:g}"
@@ -244,7 +260,7 @@ def _lacks_only_its_end(picture: Image.Image, data: bytes) -> bool:
 
     def followed_by(filler: bytes) -> bytes:
         with Image.open(io.BytesIO(_jpeg_body(data) + filler + JPEG_END)) as attempt:
-            attempt.draft(None, (DRAFT_SIDE, DRAFT_SIDE))
+            attempt.draft(None, (DRAFT_SIDES[SIDE],) * 2)
             return attempt.tobytes()
 
     return followed_by(b"") == followed_by(JPEG_FILLER)
@@ -261,11 +277,19 @@ def _webp_pixels(data: bytes) -> int:
     return (sides % (1 << bits)) * ((sides >> step) % (1 << bits))
 
 
-def _small_square(picture: Image.Image, data: bytes) -> Image.Image:
+def _squares(picture: Image.Image, data: bytes, sides: tuple[int, ...]) -> dict[int, Bytes]:
     _fix_transparent_colour(picture)
     width, height = picture.size
-    # A HEIF's draft is its embedded preview, whose colours differ from the photo's.
-    draft = None if picture.format == "HEIF" else picture.draft(None, (DRAFT_SIDE, DRAFT_SIDE))
+    if min(width, height) <= SIDE:
+        sides = (SIDE,)
+    squares = {}
+    draft = None
+    if picture.format in ("JPEG", "MPO"):  # a HEIF's draft is a preview, in other colours
+        draft = picture.draft(None, (DRAFT_SIDES[sides[0]],) * 2)
+        if len(sides) > 1 and picture.width < width and min(picture.size) < DRAFT_SIDES[sides[1]]:
+            # A JPEG of middling size: the draft that suits 64×64 is too coarse for 224×224.
+            with Image.open(io.BytesIO(data)) as again:
+                squares, sides = _squares(again, data, sides[1:]), sides[:1]
     picture.load()
     if draft is None:
         width, height = picture.size  # a TIFF turns itself upright as it loads
@@ -273,16 +297,20 @@ def _small_square(picture: Image.Image, data: bytes) -> Image.Image:
 
     # Turning comes last, where it is free; an odd margin must still end up on the right side.
     turn, x_backwards, y_backwards = ORIENTATIONS.get(_orientation(picture), (None, False, False))
-    side = min(width, height)
-    x, y = (width - side + x_backwards) // 2, (height - side + y_backwards) // 2
-    box = (x * scale_x, y * scale_y, (x + side) * scale_x, (y + side) * scale_y)
+    whole = min(width, height)
+    x, y = (width - whole + x_backwards) // 2, (height - whole + y_backwards) // 2
+    box = (x * scale_x, y * scale_y, (x + whole) * scale_x, (y + whole) * scale_y)
 
-    rough, box = _rough_square(picture, box)
-    small = _in_srgb(rough, profile := picture.info.get("icc_profile"))
-    if not profile:
-        small = _from_nclx(small, *_nclx(picture, data))
-    small = small.resize((SIDE, SIDE), Image.Resampling.LANCZOS, box)
-    return small if turn is None else small.transpose(turn)
+    for side in sides:
+        rough, inner = _rough_square(picture, box, ROUGH_SIDES[side])
+        square = _in_srgb(rough, profile := picture.info.get("icc_profile"))
+        if not profile:
+            square = _from_nclx(square, *_nclx(picture, data))
+        enlarged = side == LARGE_SIDE and whole < side
+        method = Image.Resampling.BICUBIC if enlarged else Image.Resampling.LANCZOS
+        square = square.resize((side, side), method, inner)
+        squares[side] = np.array(square if turn is None else square.transpose(turn))
+    return squares
 
 
 def _orientation(picture: Image.Image) -> int:
@@ -305,7 +333,7 @@ def _fix_transparent_colour(picture: Image.Image) -> None:
 
 
 def _rough_square(
-    picture: Image.Image, box: tuple[float, float, float, float]
+    picture: Image.Image, box: tuple[float, float, float, float], least_side: int
 ) -> tuple[Image.Image, tuple[float, float, float, float]]:
     """The box, opaque and shrunk by averaging, and where exactly it lies in the result.
 
@@ -313,7 +341,7 @@ def _rough_square(
     """
     left, top = int(box[0]), int(box[1])
     right, bottom = min(math.ceil(box[2]), picture.width), min(math.ceil(box[3]), picture.height)
-    factor = max(1, (right - left) // ROUGH_SIDE)
+    factor = max(1, (right - left) // least_side)
     rows = factor * max(1, BAND_PIXELS // ((right - left) * factor))
     white = _white(picture)
     bands = [
@@ -340,7 +368,7 @@ def _white(picture: Image.Image) -> int:
     bits = getattr(picture, "tag_v2", {}).get(TiffImagePlugin.BITSPERSAMPLE, (16,))[0]
     if picture.mode != "F" and bits < 32:
         return int(2**bits - 1)
-    sample = np.asarray(picture.resize((ROUGH_SIDE, ROUGH_SIDE), Image.Resampling.NEAREST))
+    sample = np.asarray(picture.resize((ROUGH_SIDES[SIDE],) * 2, Image.Resampling.NEAREST))
     brightest = np.nan_to_num(sample, posinf=0).max()
     return next((white for white in (1, 255, 65_535) if brightest <= 2 * white), 2**31 - 1)
 
