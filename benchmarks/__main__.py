@@ -5,7 +5,7 @@ import sys
 
 from benchmarks.table import HEADER
 
-GROUPS = ("training", "serving", "drawing", "phone", "importing", "lesson", "classroom")
+GROUPS = ("training", "network", "serving", "drawing", "phone", "importing", "lesson", "classroom")
 
 print(HEADER)
 missed = False

@@ -123,9 +123,10 @@ def _step_row(m: int, floor: float) -> Row:
     return Row(f"One step at {m:,} pictures, against the faster layout", ours, plain, floor=floor)
 
 
-def _peak_megabytes(call: str) -> float:
+def peak_megabytes(call: str, m_train: int = 20_000, m_test: int = 5000) -> float:
     script = (
-        "import resource, catlab; from benchmarks.training import *; data = made_up(20_000, 5000); "
+        "import resource, catlab; from benchmarks.training import *; "
+        f"data = made_up({m_train}, {m_test}); "
         f"{call}; print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)"
     )
     return int(subprocess.check_output([sys.executable, "-c", script])) / 1024
@@ -134,8 +135,8 @@ def _peak_megabytes(call: str) -> float:
 def rows() -> Iterator[Row]:
     yield Row(
         "Peak memory, training at 25,000 pictures",
-        _peak_megabytes("catlab.train(data, steps=5)"),
-        _peak_megabytes("plain_loop(*matrices(data, order='F'), 5, 0.001)"),
+        peak_megabytes("catlab.train(data, steps=5)"),
+        peak_megabytes("plain_loop(*matrices(data, order='F'), 5, 0.001)"),
         "MB",
         floor=1,
     )

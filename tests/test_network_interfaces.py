@@ -13,6 +13,8 @@ from PIL import Image
 from scipy.special import expit
 
 import catlab
+from catlab.data.builtin.classic import copy_classic
+from catlab.data.builtin.negatives import with_negatives
 from tests import support
 from tests.support import App, drawn, ok
 
@@ -105,3 +107,16 @@ def test_a_dead_layer_and_a_stuck_neuron_say_so(tmp_path):
     assert json.loads(done.stdout)["dead"] == [4]
     assert re.fullmatch("Every unit .* other than zeros.\n", done.stderr)
     assert "--hidden 8" in support.catlab(tmp_path, "train", "negatives", "--steps", 1).stderr
+
+
+@pytest.mark.parametrize("activation", ["relu", "tanh", "sigmoid"])
+@pytest.mark.parametrize("name", ["drawn", "classic", "negatives"])
+def test_the_default_alpha_trains_well(request, name, activation):
+    if name == "classic":
+        data = copy_classic(request.getfixturevalue("shared_data") / "classic")
+    else:
+        data = drawn() if name == "drawn" else with_negatives(drawn())
+    for hidden in ([8], [20, 7, 5]):
+        run = catlab.train(data, hidden=hidden, activation=activation)
+        assert run.train.accuracy > 0.85, hidden
+        assert run.cost[-1] < 0.6 * run.cost[0], hidden

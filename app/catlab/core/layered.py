@@ -20,8 +20,12 @@ from catlab.core.problem import Problem
 from catlab.core.recipe import Recipe
 
 # The default α, as a multiple of the one that is safe for one neuron on the same pictures.
-# The flatter an activation, the weaker the signal that comes back through it.
-ALPHA_MULTIPLES = {"relu": 1, "tanh": 2, "sigmoid": 10}
+# The signal that comes back is weaker the flatter the activation, and the more layers it crosses.
+ALPHA_MULTIPLES = {  # for 1, 2, 3 and 4 hidden layers
+    "relu": (1, 1, 2, 2),
+    "tanh": (2, 2, 2, 2),
+    "sigmoid": (10, 40, 140, 140),
+}
 
 
 class Network(Learner):
@@ -42,7 +46,8 @@ class Network(Learner):
         self.shared.append(self.space)
         self.start = _joined(self.space.start, later)
         self.step_work = len(first.W) * self.space.work + 3 * self.m * sum(W.size for W, _ in later)
-        limit = ALPHA_MULTIPLES[recipe.activation] * 2 / self.space.curvature
+        multiple = ALPHA_MULTIPLES[recipe.activation][len(recipe.hidden) - 1]
+        limit = multiple * 2 / self.space.curvature
         self.default_alpha = round_below(1 / (1 / limit + recipe.l2))
 
     def _starting_layers(self) -> list[Layer]:

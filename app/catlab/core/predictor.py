@@ -1,7 +1,9 @@
 """A trained model of any kind, and what it says about one picture."""
 
+import hashlib
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -21,6 +23,12 @@ class Prediction:
 class Predictor(ABC):
     classes: tuple[str, str]  # the name of y = 0, then of y = 1
     features = "pixels"  # what it sees of a picture
+
+    @cached_property
+    def digest(self) -> str:
+        """Names these weights. It is kept, since a network's take megabytes to read."""
+        weights = b"".join(array.tobytes() for array in self.arrays().values())
+        return hashlib.sha256(weights).hexdigest()
 
     def recipe(self) -> Recipe:
         """The plainest recipe that trains a model of this shape."""

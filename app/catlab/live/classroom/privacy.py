@@ -5,7 +5,6 @@ them for an input that the guest chooses: enough values of z, or even bare verdi
 Curves, scores and dots are always free. For anything else, ask `Shown.covers` or `Shown.require`.
 """
 
-import hashlib
 from collections.abc import Iterable
 
 from catlab.errors import ForbiddenError
@@ -17,8 +16,7 @@ def private_sources(run: Run) -> set[str]:
     """What the run's weights are made of, apart from built-in pictures."""
     sources = set() if run.dataset.built_in else {run.dataset.id}
     if run.plan.initial:  # nothing tells which pictures trained a loaded model
-        weights = b"".join(array.tobytes() for array in run.plan.initial.arrays().values())
-        sources.add(hashlib.sha256(weights).hexdigest())
+        sources.add(run.plan.initial.digest)
     return sources
 
 
