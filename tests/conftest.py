@@ -8,6 +8,7 @@ import pytest
 from hypothesis import settings
 
 from catlab.store.datasets import DRAWN
+from catlab.store.encoder import FILE, EncoderStore
 from catlab.store.home import Home
 from catlab.web.server import GIL_SECONDS
 from tests import support
@@ -19,6 +20,8 @@ SLOW_FIRST = ("test_openapi.py", "test_install.py", "tests/browser/", "test_dura
 
 sys.setswitchinterval(GIL_SECONDS)
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each child process compiles catlab anew
+# Only a test's own server may be asked for the pretrained network: without one, this is refused.
+os.environ["HF_ENDPOINT"] = "none"
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
@@ -43,6 +46,30 @@ def shared_data():
     if not folder.is_dir():
         pytest.skip(NO_PHOTOS)
     return folder.resolve()
+
+
+@pytest.fixture(scope="session")
+def encoder_file():
+    """The real pretrained network, which is too large to keep with the source."""
+    path = Path(os.environ.get("CATLAB_TEST_ENCODER", "unset"), FILE)
+    if not path.is_file():
+        pytest.skip(f"CATLAB_TEST_ENCODER does not name a folder with the encoder's {FILE}")
+    return path.resolve()
+
+
+@pytest.fixture
+def encoder_home(tmp_path, encoder_file):
+    """A data folder with the drawn set and the pretrained network, for `App` or `catlab`."""
+    support.furnish(home := tmp_path / "home")
+    EncoderStore(home).copy_from(encoder_file)
+    return home
+
+
+@pytest.fixture(scope="session")
+def encoder(tmp_path_factory, encoder_file):
+    store = EncoderStore(tmp_path_factory.mktemp("encoder"))
+    store.copy_from(encoder_file)
+    return store.load()
 
 
 @pytest.fixture(scope="session")

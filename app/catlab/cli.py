@@ -116,16 +116,30 @@ def serve(port: int, share: bool, public_url: str | None, no_browser: bool) -> N
 
 
 @catlab.command()
-@click.option("--from", "folder", type=PATH, metavar="DIR", help="Copy the .h5 pair from a folder.")
-def fetch(folder: Path | None) -> None:
+@click.option("--encoder", is_flag=True, help="Get the pretrained network (10 MB) instead.")
+@click.option("--from", "folder", type=PATH, metavar="DIR", help="Copy from a folder, offline.")
+def fetch(encoder: bool, folder: Path | None) -> None:
     """Get the classic photos: 209 for training and 50 for testing."""
     with closing(Home(data_home())) as home:
+        if encoder:
+            _fetch_encoder(home, folder)
+            return
         if folder is not None:
             home.datasets.add_built_in(CLASSIC, copy_classic(folder))
         elif not home.datasets.is_whole(CLASSIC):
             with _progress("Downloading") as progress:
                 home.datasets.add_built_in(CLASSIC, download_classic(progress))
     click.echo("The classic photos are here, and are now the lab's default dataset.")
+
+
+def _fetch_encoder(home: Home, folder: Path | None) -> None:
+    if folder is not None:
+        home.encoder.copy_from(folder)
+    else:
+        with _progress("Downloading") as progress:
+            home.encoder.fetch(progress)
+    click.echo(f"The pretrained network is here: {home.encoder.path}")
+    click.echo("It is MobileNetV3-Small from timm, by Ross Wightman, under the Apache-2.0 licence.")
 
 
 def _load(data: str | Path, positive: str | None) -> Dataset:

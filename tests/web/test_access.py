@@ -19,6 +19,7 @@ OPEN_TO_GUESTS = {
     "GET /join",
     "GET /join/{code}",
     "GET /api/datasets",
+    "GET /api/encoder",
     "POST /api/runs",
     "GET /api/rooms/{code}/events",
     "GET /api/rooms/{code}/snapshot",

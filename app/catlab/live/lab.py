@@ -31,6 +31,7 @@ class Lab:
         self.rooms = Rooms(self.runs)
         self.imports = Imports(home.folder)
         self.download: Job[DatasetEntry] | None = None
+        self.encoder_download: Job[None] | None = None
 
     def feeds(self) -> list[Feed]:
         runs = [

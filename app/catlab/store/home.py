@@ -6,6 +6,7 @@ from pathlib import Path
 from catlab.store.damage import Notices
 from catlab.store.database import Database
 from catlab.store.datasets import DatasetStore
+from catlab.store.encoder import EncoderStore
 from catlab.store.rooms import RoomStore
 from catlab.store.runs import RunStore
 
@@ -16,6 +17,7 @@ class Home:
         self._database = Database(folder)
         self.notices = Notices()
         self.datasets = DatasetStore(self._database)
+        self.encoder = EncoderStore(folder)
         self.runs = RunStore(self._database, self.notices)
         self.rooms = RoomStore(self._database, self.notices)
 

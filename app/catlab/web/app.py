@@ -19,6 +19,7 @@ from catlab.web.context import WrongCodes
 from catlab.web.failures import Refusal, explain_failures
 from catlab.web.routes import (
     datasets,
+    encoder,
     exports,
     imports,
     insights,
@@ -40,6 +41,7 @@ ROUTES = (
     neuron,
     exports,
     datasets,
+    encoder,
     imports,
     student,
     teacher,
