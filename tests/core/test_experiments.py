@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from catlab.core.cache import Cache
-from catlab.core.diagnosis import diagnose
+from catlab.core.diagnosis import read_curves
 from catlab.core.experiments import EXPERIMENTS
 from catlab.core.history import History, Record, trained
 from catlab.core.models import learner_for
@@ -14,6 +14,8 @@ from catlab.core.problem import Problem
 from catlab.core.recipe import DEFAULT_STEPS, Recipe
 from catlab.data.builtin.classic import copy_classic
 from catlab.data.builtin.drawn import draw_dataset
+from catlab.data.builtin.negatives import with_negatives
+from tests.support import drawn
 
 SURE = np.log(9)  # |z| at ŷ = 0.9
 
@@ -60,11 +62,9 @@ def dataset(request):
     return request.param, Problem(data.train, data.test, Cache())
 
 
-@pytest.mark.parametrize("name", EXPERIMENTS)
+@pytest.mark.parametrize("name", [name for name in EXPERIMENTS if not EXPERIMENTS[name].dataset])
 def test_an_experiment_keeps_its_promise_and_is_told_truly_at_every_step(dataset, name):
-    experiment, (dataset_name, problem) = EXPERIMENTS[name], dataset
-    if experiment.dataset not in (None, dataset_name):
-        return  # it never runs on this one
+    experiment, (_, problem) = EXPERIMENTS[name], dataset
     learner = learner_for(problem, experiment.recipe(Recipe()), None)
     history = trained(learner, experiment.alpha(learner) or learner.default_alpha, DEFAULT_STEPS)
     (J, test_J), view = history.record.costs, history.view(DEFAULT_STEPS)
@@ -80,7 +80,7 @@ def test_an_experiment_keeps_its_promise_and_is_told_truly_at_every_step(dataset
     )
     assert PROMISES[name](run)
 
-    told = [diagnose(history, step) for step in range(DEFAULT_STEPS + 1)]
+    told = [read_curves(history, step) for step in range(DEFAULT_STEPS + 1)]
     for step, finding in enumerate(told):
         assert CLAIMS[finding](J[: step + 1], test_J[: step + 1]), (step, finding)
     # The lesson's links arrive at these steps.
@@ -93,12 +93,41 @@ def test_an_experiment_keeps_its_promise_and_is_told_truly_at_every_step(dataset
     assert told[step] == finding
 
 
+def alike(W):
+    return np.abs(W).max() > 1e-4 and np.allclose(W, W[0], rtol=0, atol=1e-12)
+
+
+# Given the test pictures that it gets right, and its last step.
+OWN_DATASET_PROMISES = {
+    "negatives": lambda right, view: right.mean() == 0.5,
+    "units": lambda right, view: right.mean() > 0.8,
+    "zeros": lambda right, view: alike(view.layers()[0].W) and alike(view.gradients()[0].W),
+    "two-layers": lambda right, view: right.sum() == 36,
+    "four-layers": lambda right, view: right.sum() == 40,
+}
+
+
+@pytest.mark.parametrize("name", [name for name in EXPERIMENTS if EXPERIMENTS[name].dataset])
+def test_an_experiment_on_its_own_dataset_keeps_its_promise_whatever_was_asked(request, name):
+    experiment = EXPERIMENTS[name]
+    data = {
+        "drawn": drawn,
+        "negatives": lambda: with_negatives(drawn()),
+        "classic": lambda: copy_classic(request.getfixturevalue("shared_data") / "classic"),
+    }[experiment.dataset]()
+    recipe = experiment.recipe(Recipe(hidden=(2,), l2=5, seed=3))
+    learner = learner_for(Problem(data.train, data.test), recipe)
+    steps = experiment.steps or DEFAULT_STEPS
+    view = trained(learner, experiment.alpha(learner) or learner.default_alpha, steps).view(steps)
+    assert OWN_DATASET_PROMISES[name]((view.test_z > 0) == data.test.labels, view)
+
+
 def test_twice_the_safe_alpha_in_mid_run_is_explained(dataset):
     learner = learner_for(dataset[1], Recipe(), None)
     alphas = [(0, learner.default_alpha), (1500, 2 * learner.safe_alpha)]
     history = History(learner, Record(alphas))
     history.extend(2000)
-    told = [diagnose(history, step) for step in range(1500, 2001)]
+    told = [read_curves(history, step) for step in range(1500, 2001)]
     swung = (np.diff(history.record.costs[0]) > 0).any()
     assert swung == (dataset[0] == "classic") == ("zigzag" in told)
     assert told[0] == "changed"
@@ -121,4 +150,4 @@ def test_twice_the_safe_alpha_in_mid_run_is_explained(dataset):
 def test_a_model_with_no_safe_mark_is_judged_by_its_curves(J, test_J, batch, finding):
     learner = SimpleNamespace(safe_alpha=None, default_alpha=0.1, batch=batch, m=9)
     record = Record([(0, 5.0)], np.array([[*J, 99], [*test_J, 99]], float))
-    assert diagnose(SimpleNamespace(learner=learner, record=record), 2) == finding
+    assert read_curves(SimpleNamespace(learner=learner, record=record), 2) == finding

@@ -22,7 +22,8 @@ from tests.web.test_rooms import at_once, join, offer, start_class, state_of
 HARMLESS = {
     "frame": {"step", "reached", "steps", "status", "alpha", "J", "test_J", "b", "db"}
     | {"train", "test"},
-    "charts": {"run", "step", "classes", "safe_alpha", "curves", "dots", "copies", "loss"},
+    "charts": {"run", "step", "classes", "safe_alpha", "curves", "dots", "copies", "loss"}
+    | {"units"},
     "room": {"private"},
 }
 

@@ -5,9 +5,14 @@ from typing import Literal
 import numpy as np
 
 from catlab.core.history import History
+from catlab.core.layered import NetworkView
+from catlab.core.learner import View
 from catlab.core.model import Array
 
 Diagnosis = Literal[
+    "stuck",  # the gradient is exactly zero from the start
+    "dead",  # every unit of some hidden layer is flat on every training picture
+    "alike",  # a network began from zeros, so the units of a layer are copies of each other
     "start",  # no step has been taken
     "changed",  # α is new, and no step has used it
     "spikes",  # J has just risen, and been far above its start
@@ -35,7 +40,21 @@ def _count_rises(J: Array) -> int:
     return int(np.count_nonzero(np.diff(J) > ROUNDING * J[1:]))
 
 
-def diagnose(history: History, step: int) -> Diagnosis:
+def diagnose(history: History, step: int, view: View) -> Diagnosis:
+    """A model that cannot learn says why. Any other is judged by its curves."""
+    learner = history.learner
+    if learner.stuck:
+        return "stuck"
+    if isinstance(view, NetworkView):
+        if any(map(all, view.dead())):
+            return "dead"
+        zeros = learner.recipe.start == "zeros" and learner.initial is None
+        if zeros and max(learner.recipe.hidden) > 1:
+            return "alike"
+    return read_curves(history, step)
+
+
+def read_curves(history: History, step: int) -> Diagnosis:
     """Later steps play no part, so a rewound run reads as it did at the time."""
     record, learner = history.record, history.learner
     safe_alpha, batched = learner.safe_alpha, learner.batch < learner.m

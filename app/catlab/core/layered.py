@@ -30,7 +30,7 @@ ALPHA_MULTIPLES = {  # for 1, 2, 3 and 4 hidden layers
 
 class Network(Learner):
     kind = "network"
-    tools = ("whatif", "example", "gallery", "compare", "save")
+    tools = ("whatif", "unit", "example", "gallery", "compare", "save")
     safe_alpha = None  # J is no longer one bowl
 
     def __init__(self, problem: Problem, recipe: Recipe, initial: Predictor | None = None) -> None:

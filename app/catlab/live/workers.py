@@ -1,6 +1,7 @@
 """Where the arithmetic runs, and how much of it the host and the guests each get."""
 
 import asyncio
+import math
 import time
 from collections.abc import Callable
 from contextlib import nullcontext
@@ -10,7 +11,7 @@ from typing import ParamSpec, TypeVar
 from weakref import WeakValueDictionary
 
 from catlab.core.linalg import thread_pool
-from catlab.core.recipe import MAX_STEPS
+from catlab.core.recipe import MAX_LAYERS, MAX_STEPS, MAX_UNITS
 from catlab.data.pictures import reader
 from catlab.errors import BusyError
 
@@ -72,6 +73,8 @@ class Allowance:
     light_gap: float  # seconds between light frames
     charts_gap: float  # seconds between a phone's charts
     steps: int
+    units: int  # hidden ones, in all the layers of a network
+    network_work: float  # multiplications in one step of a network
     picture_bytes: int
     picture_pixels: int
 
@@ -82,6 +85,8 @@ class Allowance:
 
 
 GUEST_STEPS = 10_000
+GUEST_UNITS = 32
+GUEST_NETWORK_WORK = 30_000_000
 GUEST_PICTURE_BYTES = 2_000_000
 GUEST_PICTURE_PIXELS = 5_000_000
 UNBOUNDED = 1_000_000  # the number of runs already bounds this queue
@@ -101,6 +106,8 @@ def host_allowance() -> Allowance:
         light_gap=0.1,
         charts_gap=1.5,
         steps=MAX_STEPS,
+        units=MAX_LAYERS * MAX_UNITS,
+        network_work=math.inf,
         picture_bytes=reader.MAX_BYTES,
         picture_pixels=reader.MAX_PIXELS,
     )
@@ -120,6 +127,8 @@ def guest_allowance() -> Allowance:
         light_gap=0.2,
         charts_gap=2.0,
         steps=GUEST_STEPS,
+        units=GUEST_UNITS,
+        network_work=GUEST_NETWORK_WORK,
         picture_bytes=GUEST_PICTURE_BYTES,
         picture_pixels=GUEST_PICTURE_PIXELS,
     )

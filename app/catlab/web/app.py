@@ -31,6 +31,7 @@ from catlab.web.routes import (
     sheets,
     student,
     teacher,
+    units,
 )
 
 ROUTES = (
@@ -39,6 +40,7 @@ ROUTES = (
     sheets,
     insights,
     neuron,
+    units,
     exports,
     datasets,
     encoder,

@@ -21,12 +21,13 @@ export function tabList(root, onSelect) {
     onSelect(chosen.dataset.tab ?? "");
   }
 
-  for (const [i, tab] of tabs.entries()) {
+  for (const tab of tabs) {
     tab.addEventListener("click", () => select(tab.dataset.tab ?? ""));
     tab.addEventListener("keydown", (event) => {
       const turn = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
       if (!turn || event.defaultPrevented) return;
-      const next = tabs[(i + turn + tabs.length) % tabs.length];
+      const visible = tabs.filter(({ hidden }) => !hidden);
+      const next = visible[(visible.indexOf(tab) + turn + visible.length) % visible.length];
       next.focus();
       next.click();
     });

@@ -26,6 +26,7 @@ function item(run) {
     lines: [
       [
         run.name && settings,
+        !run.recipe.hidden.length && t("One neuron"),
         recipeInWords(run.recipe, run.loaded),
         result,
         run.overflowed && t("overflowed"),

@@ -1,6 +1,6 @@
 import { bytesOf, floatsOf, reachOf } from "../lib/arrays.js";
 import { ChartView, zip } from "../lib/chart.js";
-import { find, show } from "../lib/dom.js";
+import { el, find, show } from "../lib/dom.js";
 import { fixed, significant } from "../lib/format.js";
 import { classNames, t } from "../lib/i18n.js";
 import { SIDE, tile } from "../lib/pixels.js";
@@ -13,6 +13,24 @@ import { Stage } from "./stage/stage.js";
 
 const COST_REST_MS = 300; // a slow phone needs its time for the stage
 const TEST_LINE = /** @type {const} */ ({ kind: "dashed", tone: "test", label: "" });
+
+/**
+ * @param {HTMLElement} root
+ * @param {HTMLImageElement} sheet a square grid of the units' weights, filled row by row
+ * @param {number} count
+ */
+function showUnits(root, sheet, count) {
+  const across = Math.ceil(Math.sqrt(count));
+  const side = sheet.width / across;
+  if (root.children.length !== count) {
+    const blank = () => el("canvas", { width: side, height: side });
+    root.replaceChildren(...Array.from({ length: count }, blank));
+    root.style.setProperty("--across", String(Math.max(across, Math.min(count, 4), 2)));
+  }
+  for (const [i, canvas] of [...root.querySelectorAll("canvas")].entries()) {
+    canvas.getContext("2d")?.drawImage(sheet, -(i % across) * side, -Math.floor(i / across) * side);
+  }
+}
 
 /** A run as a phone shows it, without Plotly. */
 export class PhoneCharts {
@@ -111,7 +129,9 @@ export class PhoneCharts {
     show(this.root, {
       class0,
       class1,
-      safe: safe ? t("J is sure to fall for α under {safe}.", { safe }) : "",
+      safe: safe
+        ? t("J is sure to fall for α under {safe}.", { safe })
+        : t("For this model, no α is sure to be safe."),
     });
     this.#showStage();
     const last = this.#tail.at(-1);
@@ -123,6 +143,9 @@ export class PhoneCharts {
     const image = new Image();
     image.src = `data:image/jpeg;base64,${charts.pictures}`;
     await image.decode();
+    find("[data-neuron]", this.root).hidden = charts.units > 0;
+    find("[data-network]", this.root).hidden = !charts.units;
+    if (charts.units) return showUnits(find(".units", this.root), image, charts.units);
     for (const [i, name] of ["w", "dw"].entries()) {
       tile(this.root, name)
         .getContext("2d")

@@ -8,6 +8,9 @@ import { t } from "../lib/i18n.js";
  * @type {Record<Frame["diagnosis"], string>}
  */
 const SENTENCES = {
+  stuck: t("J cannot fall: the pictures’ pulls cancel exactly, so dw is zero."),
+  dead: t("Every unit of a layer is dead, so all pictures get the same answer."),
+  alike: t("The units began as zeros, so they stay alike: a layer learns no more than one unit."),
   start: t("How wrong the model is on average: lower is better."),
   changed: t("α has just changed. The next steps will show what that does to J."),
   spikes: t("The steps are far too long: J leaps high above where it began."),
@@ -44,9 +47,15 @@ export function story(_run, frame) {
  */
 export function troubleWith(run, frame) {
   if (frame.status === "overflowed") {
+    if (run.safe_alpha === null) {
+      return t(
+        "The numbers overflowed after step {step}. Rewind and try a smaller α: for this model, no α is sure to be safe.",
+        { step: frame.step },
+      );
+    }
     return t(
       "The numbers overflowed after step {step}: with this α each step overshoots more than the last. Rewind and choose α under {safe}.",
-      { step: frame.step, safe: significant(run.safe_alpha ?? run.default_alpha, 2) },
+      { step: frame.step, safe: significant(run.safe_alpha, 2) },
     );
   }
   return frame.unsaved ? t("This run cannot be saved: is the disk full? catlab keeps trying.") : "";

@@ -27,9 +27,9 @@ def png(pixels: Bytes, zoom: int = 1, width: int = SIDE) -> bytes:
     return file.getvalue()
 
 
-def small_jpeg(pixels: Bytes, budget: int) -> bytes:
+def small_jpeg(pixels: Bytes, budget: int, width: int = SIDE) -> bytes:
     """The best of a few qualities that fits in `budget` bytes."""
-    image = _image(pixels)
+    image = _image(pixels, width)
     for quality in (90, 75, 55, 30, 10):
         image.save(file := io.BytesIO(), "JPEG", quality=quality, subsampling=0, optimize=True)
         if file.tell() <= budget:

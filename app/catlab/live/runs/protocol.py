@@ -122,7 +122,8 @@ class Charts(TypedDict):
     loss: str
     dots: list[StageSide]  # training, then test
     sheet: str | None  # the address of the sample's thumbnails; None while they are private
-    pictures: str | None  # a JPEG in base64, w above dw; None while they are private
+    units: int  # in a network's first layer; 0 for one neuron
+    pictures: str | None  # a JPEG in base64: w above dw, or a grid of units; None while private
 
 
 class Dots(TypedDict):

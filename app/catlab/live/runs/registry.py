@@ -10,7 +10,7 @@ from catlab.core.history import History, Record
 from catlab.core.learner import Learner
 from catlab.core.predictor import Predictor
 from catlab.core.recipe import DEFAULT_STEPS, MAX_STEPS, Recipe, check_alpha, check_range
-from catlab.errors import BusyError, ConflictError, NotFoundError
+from catlab.errors import BusyError, ConflictError, InputError, NotFoundError
 from catlab.live.runs.autosave import Autosave, worth_keeping
 from catlab.live.runs.learners import Learners
 from catlab.live.runs.loading import place_model
@@ -94,6 +94,14 @@ class Runs:
         self, owner: str, plan: Plan, record: Record | None, step: int | None = None
     ) -> Run:
         """Bring a plan to life at `step` of `record` or its end; with none, at the default α."""
+        allowance, units = self.pools.allowance(owner), sum(plan.recipe.hidden)
+        if units > allowance.units:
+            raise InputError(
+                "A guest can train a network of up to {most} hidden units, and this one has "
+                "{units}.",
+                most=allowance.units,
+                units=units,
+            )
 
         def build() -> tuple[DatasetEntry, Snapshot]:
             dataset = self.home.datasets.get(plan.dataset)
@@ -103,6 +111,11 @@ class Runs:
                     "This run was saved by a model of the kind “{model}”, which this catlab "
                     "cannot read. Update catlab.",
                     model=plan.model,
+                )
+            if units and learner.step_work > allowance.network_work:
+                raise InputError(
+                    "On this many pictures, this network is too much work for a guest’s run. "
+                    "It needs fewer units in its first layer, or fewer pictures."
                 )
             history = History(learner, record or Record([(0, learner.default_alpha)]))
             return dataset, Snapshot(history, history.reached if step is None else step)

@@ -31,7 +31,7 @@ from catlab.live.runs.protocol import (
     typed,
 )
 from catlab.live.runs.sample import sample_of
-from catlab.live.runs.wiring import wiring
+from catlab.live.runs.wiring import grid, wiring
 
 CURVE_POINTS = 2100  # a default run goes whole
 CARD_POINTS = 600
@@ -131,7 +131,7 @@ class Snapshot:
             "z": typed(np.append(view.z, view.test_z)),
             "curves": self.curves(CURVE_POINTS),
             "alphas": self.history.record.alphas,
-            "diagnosis": diagnose(self.history, self.step),
+            "diagnosis": diagnose(self.history, self.step, view),
             "speed": speed,
             "unsaved": unsaved,
         }
@@ -153,19 +153,31 @@ class Snapshot:
                 _stage_side(view.test_z, learner.test.labels, [n - m for n in sample if n >= m]),
             ],
             "sheet": _sheet_address(learner) if pictures else None,
+            "units": self._units(),
             "pictures": self._phone_pictures() if pictures else None,
         }
 
+    def _units(self) -> int:
+        return next(iter(self.learner.recipe.hidden), 0)
+
+    def _weights(self) -> Bytes:
+        """One neuron's w, or every unit of a network's first layer."""
+        return grid(self.view.pictures()[: self._units() or 1])
+
     def _phone_pictures(self) -> str:
+        if self._units():
+            units = self._weights()
+            return encoded(render.small_jpeg(units, PHONE_JPEG_BYTES, len(units)))
         both = np.array([render.signed_picture(values) for values in self.view.pictures()])
         return encoded(render.small_jpeg(both, PHONE_JPEG_BYTES))
 
     def card(self, progress: Progress) -> Card:
+        weights = self._weights()
         return {
             "recipe": self.learner.recipe,
             "loaded": self.learner.initial is not None,
             "alphas": self.history.record.alphas,
             "frame": self.light_frame(progress),
             "curves": self.curves(CARD_POINTS),
-            "weights": encoded(render.png(render.signed_picture(self.view.pictures()[0]))),
+            "weights": encoded(render.png(weights, width=len(weights))),
         }

@@ -67,15 +67,18 @@ async def _dataset(lab: Lab, name: str | None, *, own: bool) -> DatasetEntry:
 @router.post("", status_code=201)
 async def create_run(body: NewRun, lab: TheLab, visitor: Asker) -> RunInfo:
     """A new run, paused at `step`."""
-    check_range("step", body.step, 0, max(0, body.steps))
     recipe, name = Recipe(**body.model_dump(include={each.name for each in OPTIONS})), body.dataset
     experiment = None if body.experiment is None else experiment_named(body.experiment)
     if experiment:
         recipe, name = experiment.recipe(recipe), experiment.dataset or name
     own = visitor.is_host and not (experiment and experiment.dataset)
     dataset = await _dataset(lab, name, own=own)
+    if experiment and not experiment.dataset and dataset.built_in == "negatives":
+        dataset = await _dataset(lab, None, own=False)  # there one neuron keeps no such promise
+    steps = (experiment and experiment.steps) or body.steps
+    check_range("step", body.step, 0, max(0, steps))
     run = await lab.runs.create(
-        visitor.id, dataset, recipe, body.alpha, body.steps, changes=body.changes
+        visitor.id, dataset, recipe, body.alpha, steps, changes=body.changes
     )
     if experiment and (alpha := experiment.alpha(run.learner)):
         await run.set_alpha(alpha)

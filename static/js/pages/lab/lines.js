@@ -29,12 +29,63 @@ function returnToOriginal(session) {
 }
 
 /**
- * The lines above the panels: where a link came from, a branch, and a change of α still to come.
+ * Why the model on show cannot learn, and the settings that mend it; null if nothing is wrong.
+ * @param {import("../../net/session.js").Shown} shown
+ * @returns {{why: string, offer: string, settings: import("../../state/settings.js").Settings} | null}
+ */
+function wayOut({ run, frame }) {
+  const { recipe } = run;
+  if (frame.diagnosis === "stuck") {
+    const why =
+      run.dataset.built_in === "negatives"
+        ? t(
+            "Every picture comes with its negative, so both classes average to the same grey. One neuron finds no difference, and stays at 50%.",
+          )
+        : t(
+            "Both classes average to the same picture, so one neuron finds no difference to learn.",
+          );
+    return { why, offer: t("Try eight units"), settings: { hidden: [8] } };
+  }
+  if (run.loaded || !["dead", "alike"].includes(frame.diagnosis)) return null;
+  if (recipe.start === "zeros") {
+    return {
+      why: t("Units that start from zeros all get the same gradient, so nothing tells them apart."),
+      offer: t("Start from random weights"),
+      settings: { ...recipe, start: null },
+    };
+  }
+  if (frame.alphas.some(([step, alpha]) => step < frame.step && alpha > run.default_alpha)) {
+    return {
+      why: t("A whole layer has died: long steps threw its units to where their slope is zero."),
+      offer: t("Start again with α = {alpha}", { alpha: typed(run.default_alpha) }),
+      settings: recipe,
+    };
+  }
+  return {
+    why: t("A whole layer is dead: its units have zero slope on every training picture."),
+    offer: t("Try another random start"),
+    settings: { ...recipe, seed: (recipe.seed + 1) % 2 ** 32 },
+  };
+}
+
+/** @param {import("../../net/session.js").Session} session */
+async function takeWayOut(session) {
+  const { shown } = session;
+  const way = shown && shown.run.id === session.run?.id && wayOut(shown);
+  if (!way) return;
+  await session.start({ ...way.settings, dataset: await presentName(shown.run.dataset) });
+  await session.control("play");
+}
+
+/**
+ * The lines above the panels: where a link came from, a branch, a change of α still to come,
+ * and a model that cannot learn.
  * @type {import("./panels.js").Mount}
  */
 export function mount({ session }) {
   const root = find("#lines");
   const [branch, planned] = [find("#branch", root), find("#planned", root)];
+  const stuck = find("#stuck", root);
   let look = document.getElementById("look");
   let arrival = "";
 
@@ -45,6 +96,7 @@ export function mount({ session }) {
   }
   act(root, {
     original: () => thenToPlay(returnToOriginal(session)),
+    mend: () => thenToPlay(takeWayOut(session)),
     keep: () => thenToPlay(session.change({ alpha: session.shown?.frame.alpha })),
   });
 
@@ -53,7 +105,11 @@ export function mount({ session }) {
     const next = frame.alphas.find(([step]) => step > frame.step);
     if (branch.hidden !== !original) branch.hidden = !original;
     if (planned.hidden !== !next) planned.hidden = !next;
+    const way = wayOut({ run, frame });
+    if (stuck.hidden !== !way) stuck.hidden = !way;
     show(root, {
+      why: way?.why ?? "",
+      offer: way?.offer ?? "",
       branch: original
         ? t("This is a branch from step {step}. The faint curve is the original run.", {
             step: original.step,

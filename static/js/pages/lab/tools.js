@@ -1,4 +1,5 @@
 import { el, find, setText } from "../../lib/dom.js";
+import { t } from "../../lib/i18n.js";
 import { Refusal } from "../../lib/notice.js";
 import { loadPlotly } from "../../lib/plotly.js";
 import { tabList } from "../../lib/tabs.js";
@@ -21,6 +22,7 @@ const REST_MS = 250;
 const TOOLS = {
   whatif: () => import("./tools/whatif.js"),
   weight: () => import("./tools/weight.js"),
+  unit: () => import("./tools/unit.js"),
   example: () => import("./tools/example.js"),
   gallery: () => import("./tools/gallery.js"),
   compare: () => import("./tools/compare.js"),
@@ -28,6 +30,13 @@ const TOOLS = {
   fool: () => import("./tools/fool.js"),
   save: () => import("./tools/save.js"),
 };
+
+/** @param {string} name of a tool that does not apply to the model on show */
+function whyNot(name) {
+  return name === "unit"
+    ? t("Only a network has units to look into.")
+    : t("This tool is for one neuron only: it needs z to be a single weighted sum of the pixels.");
+}
 
 /**
  * The instruments under the first screen. Only the one in view loads and keeps up with the run.
@@ -41,7 +50,8 @@ export function mountTools(session, focus, screen) {
   /** @type {Map<string, Promise<Update>>} */
   const mounted = new Map();
   const problem = el("p", { class: "problem tool-problem", role: "alert" });
-  section.append(problem);
+  const unfit = el("p", { class: "tool-unfit", role: "status" });
+  section.append(unfit, problem);
   let current = "";
   let inView = false;
 
@@ -57,7 +67,8 @@ export function mountTools(session, focus, screen) {
     const { shown } = session;
     let message = "";
     try {
-      if (shown) await update?.(shown);
+      if (shown?.run.tools.includes(current) && root.id === `tool-${current}`)
+        await update?.(shown);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       if (shown === session.shown) message = error.message; // or else another try is on its way
@@ -70,6 +81,17 @@ export function mountTools(session, focus, screen) {
     if (inView) updateCurrent();
   }
 
+  /** A tool that does not apply has no tab. If it is the open one, it stays to say why. */
+  function fitToModel() {
+    const tools = session.run?.tools;
+    if (!tools) return;
+    for (const name of Object.keys(TOOLS)) {
+      find(`#tool-${name}-tab`).hidden = !tools.includes(name) && name !== current;
+      find(`#tool-${name}`).classList.toggle("unfit", !tools.includes(name));
+    }
+    setText(unfit, tools.includes(current) ? "" : whyNot(current));
+  }
+
   const select = tabList(section, (name) => {
     if (current) setInAddress("tool", name);
     current = name;
@@ -79,6 +101,7 @@ export function mountTools(session, focus, screen) {
         name,
         TOOLS[name]().then(({ mount }) => mount(bench)),
       );
+    fitToModel();
     refresh();
   });
 
@@ -98,6 +121,7 @@ export function mountTools(session, focus, screen) {
     inView = entries.at(-1)?.isIntersecting ?? false;
     refresh();
   }).observe(section);
+  session.on("run", fitToModel);
   session.on("frame", refresh);
   focus.onChange(refresh);
 

@@ -25,7 +25,7 @@ function cellsOf({ dataset, recipe, loaded, alphas, frame }) {
     accuracy(frame.test),
     frame.status === "overflowed" ? `${frame.step}, ${t("overflowed")}` : String(frame.step),
     datasetTitle(dataset),
-    recipeInWords(recipe, loaded) || t("plain"),
+    recipeInWords(recipe, loaded) || t("One neuron"),
   ];
 }
 

@@ -50,9 +50,14 @@ export function mount({ root, focus }) {
     drawPicture(tile(root, "x"), bytesOf(report.pixels));
     drawMap(tile(root, "map"), floatsOf(report.map));
     const { L, dz } = lossAndSlope(report, run.recipe.loss === "squared");
+    const neuron = run.model === "neuron";
     show(root, {
+      map: neuron ? "x·w" : t("what each part adds to z"),
+      first: neuron
+        ? t("Multiply each number by its weight and add them up")
+        : t("Multiply each answer a of the layer before by its weight and add them up"),
       about: `№ ${picture}, ${report.test ? t("test") : t("training")}\ny = ${y}: ${classNames(run.dataset.classes)[y]}`,
-      sum: `Σ x·w = ${fixed(z - b, 4)}`,
+      sum: `Σ ${neuron ? "x" : "a"}·w = ${fixed(z - b, 4)}`,
       z: `z = ${fixed(z - b, 4)} + ${term(fixed(b, 4))} ≈ ${fixed(z, 4)}`,
       p: `ŷ = 1 / (1 + exp(${fixed(-z, 4)})) ≈ ${fixed(p, 4)}`,
       L,

@@ -73,6 +73,9 @@ export function mount({ root, refresh, inspect }) {
       })),
       names,
     );
+    const plain = run.model === "neuron"; // the first step of any other model is no such sum
+    find("[data-means]", root).hidden = !plain;
+    if (!plain) return;
     if (meansOf !== run.id) await showMeans(root, run);
     meansOf = run.id;
   };

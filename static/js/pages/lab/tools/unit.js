@@ -1,0 +1,125 @@
+import { bytesOf, floatsOf } from "../../../lib/arrays.js";
+import { el, find, show } from "../../../lib/dom.js";
+import { significant, term } from "../../../lib/format.js";
+import { classNames, t } from "../../../lib/i18n.js";
+import { drawPicture, drawSigned, SIDE, tile } from "../../../lib/pixels.js";
+import { api } from "../../../net/api.js";
+import { Thumbnails } from "../../../views/thumbnails.js";
+
+/** @param {number} value with enough digits for a calculator to agree */
+const exact = (value) => significant(value, 5);
+
+/** @type {Record<string, (z: number) => string>} */
+const BENDS = {
+  relu: (z) => `max(${exact(z)}; 0)`,
+  tanh: (z) => `tanh z = tanh(${exact(z)})`,
+  sigmoid: (z) => `σ(z) = 1 / (1 + exp(${exact(-z)}))`,
+};
+
+/** @type {(layer: number, input: number) => string} */
+function inputName(layer, input) {
+  if (layer) return t("unit {number}", { number: input + 1 });
+  const pixel = Math.floor(input / 3);
+  return `(${Math.floor(pixel / SIDE)}, ${pixel % SIDE}) ${"RGB"[input % 3]}`;
+}
+
+/**
+ * @param {HTMLSelectElement} select
+ * @param {string[]} labels
+ * @param {number} chosen
+ */
+function offer(select, labels, chosen) {
+  if (select.length !== labels.length) {
+    select.replaceChildren(...labels.map((label) => el("option", {}, label)));
+  }
+  if (select.selectedIndex !== chosen) select.selectedIndex = chosen;
+}
+
+/** @param {number} count */
+const numbered = (count) => Array.from({ length: count }, (_, i) => String(i + 1));
+
+/**
+ * @param {import("../tools.js").Bench} bench
+ * @returns {import("../tools.js").Update}
+ */
+export function mount({ root, focus }) {
+  const layers = find("[name=layer]", root, HTMLSelectElement);
+  const units = find("[name=unit]", root, HTMLSelectElement);
+  const field = find("[name=unit-picture]", root, HTMLInputElement);
+  const thumbnails = new Thumbnails(find("[data-list=favourites]", root));
+  root.addEventListener("input", () =>
+    focus.set({
+      unit: { layer: layers.selectedIndex, index: units.selectedIndex },
+      example: Math.max(0, Math.floor(field.valueAsNumber) || 0),
+    }),
+  );
+
+  return async ({ run, frame }) => {
+    // The choice outlives the run, whose network may have shrunk.
+    const sizes = [...run.recipe.hidden, 1];
+    const layer = Math.min(focus.unit?.layer ?? 0, sizes.length - 1);
+    const index = Math.min(focus.unit?.index ?? 0, sizes[layer] - 1);
+    const last = run.m_train + run.m_test - 1;
+    const picture = Math.min(focus.example, last);
+    offer(layers, [...numbered(sizes.length - 1), t("output")], layer);
+    offer(units, numbered(sizes[layer]), index);
+    field.max = String(last);
+    if (field !== document.activeElement) field.valueAsNumber = picture;
+
+    const query = `picture=${picture}&step=${frame.step}`;
+    const report = await api("GET", `/runs/${run.id}/units/${layer}/${index}?${query}`);
+    const { terms, others, z, a, b, db, alpha, favourites } = report;
+    const [w, dw] = [floatsOf(report.w), floatsOf(report.dw)];
+    drawPicture(tile(root, "x"), bytesOf(report.pixels));
+    root.dataset.reads = layer ? "units" : "pixels";
+    if (layer) {
+      fill(
+        "weights",
+        [...w].map((weight, i) => [inputName(layer, i), exact(weight), exact(dw[i])]),
+      );
+    } else {
+      drawSigned(tile(root, "w"), w);
+      drawSigned(tile(root, "dw"), dw);
+    }
+    fill("terms", [
+      ...terms.map(({ input, x, w }) => [inputName(layer, input), ...[x, w, x * w].map(exact)]),
+      ...(w.length > terms.length ? [[t("all the others"), "", "", exact(others)]] : []),
+    ]);
+
+    const sum = terms.reduce((total, { x, w }) => total + x * w, others);
+    const output = layer === sizes.length - 1;
+    /** @type {(value: number, slope: number) => string} */
+    const update = (value, slope) =>
+      `${exact(value)} − ${exact(alpha)}·${term(exact(slope))} ≈ ${exact(value - alpha * slope)}`;
+    show(root, {
+      about: `№ ${picture}, ${picture < run.m_train ? t("training") : t("test")}`,
+      z: `z = Σ x·w + b = ${exact(sum)} + ${term(exact(b))} ≈ ${exact(z)}`,
+      a: `${output ? "ŷ" : "a"} = ${BENDS[output ? "sigmoid" : run.recipe.activation](z)} ≈ ${exact(a)}`,
+      next_w: `w − α·dw = ${update(terms[0].w, terms[0].dw)}`,
+      next_b: `b − α·db = ${update(b, db)}`,
+      state: report.dead
+        ? t("This unit is dead: its slope is zero on every training picture, so none can teach it.")
+        : favourites.length
+          ? t("Press a picture to follow it through this unit.")
+          : t("It gives the same answer to every training picture."),
+    });
+    thumbnails.show(
+      favourites.map(({ picture: example, y, a }) => ({
+        src: `/api/runs/${run.id}/pictures/${example}.png`,
+        y,
+        caption: significant(a),
+        pick: () => focus.set({ example }),
+      })),
+      classNames(run.dataset.classes),
+    );
+  };
+
+  /** @type {(list: string, rows: string[][]) => void} */
+  function fill(list, rows) {
+    find(`[data-list=${list}]`, root).replaceChildren(
+      ...rows.map(([name, ...cells]) =>
+        el("tr", {}, el("th", { scope: "row" }, name), ...cells.map((text) => el("td", {}, text))),
+      ),
+    );
+  }
+}
