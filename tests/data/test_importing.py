@@ -260,6 +260,7 @@ def test_progress_can_cancel(tmp_path, monkeypatch):
 
     decoded = []
     monkeypatch.setattr(decoding, "QUEUED", 4)
+    monkeypatch.setattr(decoding, "BATCH_FILES", 1)
     monkeypatch.setattr(decoding, "read_picture", lambda _: decoded.append(1) or np.zeros(12288))
     with pytest.raises(InterruptedError):
         read_collection(as_zip(tmp_path, pets()), cancel)

@@ -15,6 +15,7 @@ import numpy as np
 
 from catlab.data.importing import limits
 from catlab.data.importing.reading import Collection, read_files
+from catlab.data.pictures.large_file import LargeFile
 from catlab.errors import ConflictError, NotFoundError
 from catlab.live.jobs import Job
 from catlab.store.database import storage_errors
@@ -61,7 +62,8 @@ class Draft:
     def read(self) -> None:
         def work(progress: Callable[[int, int], None]) -> Collection:
             try:
-                return read_files(self._files, progress)
+                with storage_errors(incoming := self._folder.parent):
+                    return read_files(self._files, progress, LargeFile.temporary(incoming))
             finally:
                 shutil.rmtree(self._folder, ignore_errors=True)
 

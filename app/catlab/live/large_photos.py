@@ -4,6 +4,7 @@ A 50-megapixel HEIC takes seconds on every core, and hundreds of megabytes. A pr
 to the host's work, be stopped, and hand all its memory back; a thread can do none of these.
 """
 
+import base64
 import json
 import os
 import subprocess
@@ -12,8 +13,8 @@ from typing import BinaryIO
 
 import numpy as np
 
-from catlab.core.examples import PICTURE_SHAPE, Bytes
-from catlab.data.pictures.reader import read_picture
+from catlab.core.examples import LARGE_SHAPE, PICTURE_SHAPE, Bytes, Picture
+from catlab.data.pictures.reader import read_both
 from catlab.errors import BusyError, CatlabError, InputError, TooLargeError
 
 MAX_BYTES = 25_000_000
@@ -22,7 +23,7 @@ MAX_SECONDS = 40
 NICENESS = 10
 
 
-def read_large_photo(file: BinaryIO) -> Bytes:
+def read_large_photo(file: BinaryIO) -> Picture:
     file.seek(0)
     try:
         reader = subprocess.run(
@@ -41,15 +42,21 @@ def read_large_photo(file: BinaryIO) -> Bytes:
     if "pixels" not in answer:
         refusal = TooLargeError if answer["status"] == TooLargeError.status else InputError
         raise refusal(answer["template"], **answer["values"])
-    return np.array(answer["pixels"], np.uint8).reshape(PICTURE_SHAPE)
+    large = _unpacked(answer["large"], LARGE_SHAPE) if "large" in answer else None
+    return Picture(_unpacked(answer["pixels"], PICTURE_SHAPE), large)
+
+
+def _unpacked(text: str, shape: tuple[int, ...]) -> Bytes:
+    return np.frombuffer(base64.b64decode(text), np.uint8).reshape(shape).copy()
 
 
 def _answer() -> dict[str, object]:
     try:
-        picture = read_picture(sys.stdin.buffer, max_bytes=MAX_BYTES, max_pixels=MAX_PIXELS)
+        picture = read_both(sys.stdin.buffer, max_bytes=MAX_BYTES, max_pixels=MAX_PIXELS)
     except CatlabError as error:
         return {"status": error.status, "template": error.template, "values": error.values}
-    return {"pixels": picture.ravel().tolist()}
+    sizes = vars(picture).items()
+    return {key: base64.b64encode(size).decode() for key, size in sizes if size is not None}
 
 
 if __name__ == "__main__":

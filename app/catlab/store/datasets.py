@@ -1,4 +1,4 @@
-"""Kept datasets: a row each, and a file of pixels that never changes."""
+"""Kept datasets: a row each, and files of pictures that never change."""
 
 import secrets
 import sqlite3
@@ -10,13 +10,14 @@ from pathlib import Path
 
 import numpy as np
 
-from catlab.core.examples import N_X, Bytes, Examples
+from catlab.core.examples import N_X, Bytes, Examples, large_pictures
 from catlab.data.builtin.drawn import draw_dataset
 from catlab.data.builtin.negatives import with_negatives
 from catlab.data.dataset import Dataset
 from catlab.errors import CatlabError, ConflictError, NotFoundError, StorageError
 from catlab.store.database import Database, storage_errors
 from catlab.store.files import UNFINISHED, replacing
+from catlab.store.large_pictures import open_large, write_large
 from catlab.store.names import MAX_NAME, clean_name, normal_name
 
 DRAWN, CLASSIC, NEGATIVES = BUILT_IN = ("drawn", "classic", "negatives")
@@ -57,6 +58,9 @@ class DatasetStore:
 
     def _path(self, dataset_id: str) -> Path:
         return self._folder / f"{dataset_id}.npy"
+
+    def _large_path(self, dataset_id: str) -> Path:
+        return self._folder / f"{dataset_id}.large"
 
     def _stored(self) -> list[DatasetEntry]:
         with self._database.transaction() as db:
@@ -127,7 +131,7 @@ class DatasetStore:
             return with_negatives(self.load(self.named(DRAWN), mapped=True))
         labels = self._stored_labels(entry)
         try:
-            pixels = np.load(self._path(entry.id), mmap_mode="r" if mapped else None)
+            pixels, checksums = _read_pixels(self._path(entry.id), mapped)
         except (OSError, ValueError, EOFError) as error:
             # Another version of catlab may draw other pictures, which would not fit the labels.
             if entry.name == DRAWN and np.array_equal(_labels(drawn := draw_dataset()), labels):
@@ -140,10 +144,12 @@ class DatasetStore:
                 name=entry.name,
                 file=self._path(entry.id),
             ) from error
-        m = entry.m_train
-        return Dataset(
-            entry.classes, Examples(pixels[:m], labels[:m]), Examples(pixels[m:], labels[m:])
+        large = open_large(self._large_path(entry.id), checksums, len(labels), entry.name)
+        train, test = (
+            Examples(pixels[rows], labels[rows], large and large_pictures(large.readers[rows]))
+            for rows in (slice(entry.m_train), slice(entry.m_train, None))
         )
+        return Dataset(entry.classes, train, test)
 
     def free_name(self, wanted: str) -> str:
         """`wanted`, numbered if it is taken."""
@@ -180,10 +186,13 @@ class DatasetStore:
         header = {"descr": "|u1", "fortran_order": False, "shape": shape}
         with storage_errors(self._database.home):
             self._folder.mkdir(exist_ok=True)
+            readers = [*dataset.train.large_readers, *dataset.test.large_readers]
+            checksums = write_large(self._large_path(dataset_id), readers)
             with replacing(self._path(dataset_id)) as file:
                 np.lib.format.write_array_header_1_0(file, header)
                 for side in (dataset.train, dataset.test):
                     file.write(np.ascontiguousarray(side.pixels).reshape(-1).data)
+                file.write(checksums)
 
     def _write(self, name: str, dataset: Dataset) -> DatasetEntry | None:
         """The file first, then the row that makes it count. None if the name was taken."""
@@ -235,6 +244,7 @@ class DatasetStore:
         """If this fails, a later sweep tries again."""
         with suppress(StorageError), self._database.transaction() as db:
             self._path(dataset_id).unlink(missing_ok=True)
+            self._large_path(dataset_id).unlink(missing_ok=True)
             db.execute("DELETE FROM loose_files WHERE dataset = ?", [dataset_id])
 
     def sweep(self) -> None:
@@ -249,6 +259,17 @@ class DatasetStore:
             with storage_errors(self._database.home), suppress(FileNotFoundError):
                 if path.stat().st_mtime < long_ago:
                     path.unlink()
+
+
+def _read_pixels(path: Path, mapped: bool) -> tuple[Bytes, bytes]:
+    """The array, and what follows it in the file."""
+    pixels = np.load(path, mmap_mode="r")
+    with path.open("rb") as file:
+        if mapped:
+            file.seek(pixels.offset + pixels.nbytes)
+        else:
+            pixels = np.load(file)
+        return pixels, file.read()
 
 
 def _loosen(db: sqlite3.Connection, dataset_id: str) -> None:

@@ -3,8 +3,8 @@
 from fastapi import UploadFile
 from typing_extensions import TypedDict
 
-from catlab.core.examples import Bytes
-from catlab.data.pictures.reader import read_picture
+from catlab.core.examples import Picture
+from catlab.data.pictures.reader import read_both
 from catlab.errors import TooLargeError
 from catlab.live.large_photos import read_large_photo
 from catlab.live.runs.protocol import encoded
@@ -22,12 +22,12 @@ class Verdict(TypedDict):
     pixels: str  # the 64·64·3 bytes that the model saw, in base64
 
 
-async def uploaded_picture(file: UploadFile, pools: Pools) -> Bytes:
+async def uploaded_picture(file: UploadFile, pools: Pools) -> Picture:
     """Large photos queue apart, so that those which a browser has shrunk never wait for them."""
     allowance = pools.askers
     try:
         return await pools.work(
-            read_picture,
+            read_both,
             file.file,
             max_bytes=allowance.picture_bytes,
             max_pixels=allowance.picture_pixels,
@@ -39,14 +39,14 @@ async def uploaded_picture(file: UploadFile, pools: Pools) -> Bytes:
     return await workers.run(read_large_photo, file.file)
 
 
-def verdict(picture: Bytes, run: Run, snapshot: Snapshot) -> Verdict:
+def verdict(picture: Picture, run: Run, snapshot: Snapshot) -> Verdict:
     classes = run.classes
-    prediction = snapshot.predictor(classes).predict(picture)
+    prediction = snapshot.predictor(classes).predict(picture.pixels)
     return {
         "step": snapshot.step,
         "z": prediction.z,
         "p": prediction.p,
         "label": prediction.label,
         "classes": classes,
-        "pixels": encoded(picture.tobytes()),
+        "pixels": encoded(picture.pixels.tobytes()),
     }

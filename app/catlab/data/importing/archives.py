@@ -3,10 +3,12 @@
 import io
 import re
 import stat
+import threading
+import weakref
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
 from typing import BinaryIO, cast
@@ -48,26 +50,49 @@ class _IndexGuard(io.BufferedReader):
         return data
 
 
+class _Archive:
+    """Closed once it is imported, and opened again if its large pictures are asked for."""
+
+    def __init__(self, name: str, path: Path) -> None:
+        self._name, self._path = name, path.absolute()
+        self._zip: zipfile.ZipFile | None = None
+        self._lock = threading.Lock()
+
+    def opened(self) -> zipfile.ZipFile:
+        with self._lock:
+            if self._zip is None:
+                try:
+                    file = _IndexGuard(io.FileIO(self._path))
+                except OSError as error:
+                    raise in_file(self._name, unreadable(error)) from error
+                self._close_file = weakref.finalize(self, file.close)
+                try:
+                    self._zip = zipfile.ZipFile(file)
+                except DAMAGE as error:
+                    raise InputError(
+                        "The zip {name} is damaged or cut short. Download or pack it again.",
+                        name=self._name,
+                    ) from error
+                finally:
+                    file.guarding = False
+                    if self._zip is None:
+                        self._close_file()
+            return self._zip
+
+    def close(self) -> None:
+        if self._zip:
+            self._zip = None
+            self._close_file()
+
+
 @contextmanager
 def open_zip(name: str, path: Path) -> Iterator[Listing]:
-    try:
-        file = _IndexGuard(io.FileIO(path))
-    except OSError as error:
-        raise in_file(name, unreadable(error)) from error
-    with file:
-        try:
-            archive = zipfile.ZipFile(file)
-        except DAMAGE as error:
-            raise InputError(
-                "The zip {name} is damaged or cut short. Download or pack it again.", name=name
-            ) from error
-        file.guarding = False
-        with archive:
-            yield _list(name, archive)
+    with closing(_Archive(name, path)) as archive:
+        yield _list(name, archive)
 
 
-def _list(name: str, archive: zipfile.ZipFile) -> Listing:
-    members = archive.infolist()
+def _list(name: str, archive: _Archive) -> Listing:
+    members = archive.opened().infolist()
     limits.check_total_bytes(sum(member.file_size for member in members))
     encoding = _legacy_encoding(members)
     listing = Listing()
@@ -116,9 +141,10 @@ def _legacy_encoding(members: list[zipfile.ZipInfo]) -> str:
 
 
 @contextmanager
-def _open(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Iterator[BinaryIO]:
+def _open(archive: _Archive, member: zipfile.ZipInfo) -> Iterator[BinaryIO]:
+    opened = archive.opened()
     try:
-        with archive.open(member) as stream:
+        with opened.open(member) as stream:
             yield cast(BinaryIO, stream)
     except DAMAGE as error:
         raise InputError("This part of the zip is damaged.") from error

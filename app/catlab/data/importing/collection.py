@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from catlab.core.examples import Bytes, Examples
+from catlab.core.examples import Bytes, Examples, LargePictures
 from catlab.data.dataset import Dataset, Skipped
 from catlab.data.importing import limits, split
 from catlab.data.names import fold, listed, negated, opposed, tidy
@@ -24,6 +24,7 @@ class Collection:
     skipped: tuple[Skipped, ...] = ()
     keeps_order: bool = False  # else the order is an accident of file names, and is shuffled away
     positive: str | None = None  # y = 1, where that is already settled
+    large: LargePictures | None = None
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -32,15 +33,17 @@ class Collection:
     def from_dataset(cls, dataset: Dataset) -> "Collection":
         """A dataset opened for editing, with its split, its order and its y = 1."""
         train, test = dataset.train, dataset.test
+        every = train.followed_by(test)
         return cls(
             dataset.classes,
             numbered(len(train), len(test)),
-            np.concatenate([train.pixels, test.pixels]),
-            np.concatenate([train.labels, test.labels]).astype(np.intp),
+            every.pixels,
+            every.labels.astype(np.intp),
             np.arange(len(train) + len(test)) >= len(train),
             dataset.skipped,
             keeps_order=True,
             positive=dataset.classes[1],
+            large=every.large,
         )
 
     def default_positive(self) -> str:
@@ -81,7 +84,7 @@ class Collection:
                     "There is no training picture of “{name}”: one class is not enough to learn.",
                     name=name,
                 )
-        every = Examples(self.pixels, y)
+        every = Examples(self.pixels, y, self.large)
         return Dataset(classes, every.take(rows[~is_test]), every.take(rows[is_test]), self.skipped)
 
     @cached_property

@@ -2,6 +2,8 @@
 
 `progress(done, total)` is called from the calling thread, and cancels the work by raising.
 While files are still being listed, `done` is 0 and `total` may change.
+The pictures at 224×224 go into `spill`. Without one they cost nothing until they are asked for, and
+are then read from the same files, which must still be there.
 """
 
 from collections import defaultdict
@@ -36,31 +38,34 @@ from catlab.data.importing.sources import (
 )
 from catlab.data.names import fold, listed, tidy
 from catlab.data.pictures.decoding import decode_all
+from catlab.data.pictures.large_file import LargeFile
 from catlab.errors import CatlabError, InputError
 
 __all__ = ["Collection", "read_collection", "read_files"]
 
 
-def read_collection(path: Path, progress: Progress) -> Collection:
+def read_collection(path: Path, progress: Progress, spill: LargeFile | None = None) -> Collection:
     """Read a folder, a zip, or one .h5 file together with its sibling."""
     try:
         is_folder, is_file = path.is_dir(), path.is_file()
     except OSError:
         is_folder = is_file = False
     if is_folder:
-        return _read_listing(list_folder(path, progress), progress)
+        return _read_listing(list_folder(path, progress), progress, spill)
     if not is_file:
         raise InputError("There is no file or folder {name}.", name=tidy(str(path)))
     entry = file_entry((tidy(path.name),), path)
-    return _read_file(entry, _siblings(path), progress)
+    return _read_file(entry, _siblings(path), progress, spill)
 
 
-def read_files(files: Sequence[tuple[str, Path]], progress: Progress) -> Collection:
+def read_files(
+    files: Sequence[tuple[str, Path]], progress: Progress, spill: LargeFile | None = None
+) -> Collection:
     """Read an upload: for each file, the relative name that it had and where its bytes lie now."""
     listing = list_uploads(files)
     if len(listing.entries) == 1:
-        return _read_file(listing.entries[0], [], progress)
-    return _read_listing(listing, progress)
+        return _read_file(listing.entries[0], [], progress, spill)
+    return _read_listing(listing, progress, spill)
 
 
 def _siblings(path: Path) -> list[Entry]:
@@ -72,14 +77,16 @@ def _siblings(path: Path) -> list[Entry]:
     ]
 
 
-def _read_file(entry: Entry, siblings: list[Entry], progress: Progress) -> Collection:
+def _read_file(
+    entry: Entry, siblings: list[Entry], progress: Progress, spill: LargeFile | None
+) -> Collection:
     try:
         head = entry.head()
     except CatlabError as error:
         raise in_file(entry.name, error) from error
     if entry.path and head.startswith(ZIP_SIGNATURES):
         with open_zip(entry.name, entry.path) as listing:
-            return _read_listing(listing, progress)
+            return _read_listing(listing, progress, spill)
     kind = kind_of(entry.suffix, head)
     if kind is Kind.H5:
         return h5.read_pair([entry, *siblings], progress)
@@ -93,7 +100,7 @@ def _read_file(entry: Entry, siblings: list[Entry], progress: Progress) -> Colle
     )
 
 
-def _read_listing(listing: Listing, progress: Progress) -> Collection:
+def _read_listing(listing: Listing, progress: Progress, spill: LargeFile | None) -> Collection:
     kinds = _sort_by_kind(listing, progress)
     pictures, arrays, zips = kinds[Kind.PICTURE], kinds[Kind.H5], kinds[Kind.ZIP]
     # The course's own folder has illustrations beside the pair; a folder of photos, a saved model.
@@ -107,7 +114,7 @@ def _read_listing(listing: Listing, progress: Progress) -> Collection:
                 raise
     if zips and not pictures:
         if len(zips) == 1 and zips[0].path:
-            return _read_file(zips[0], [], progress)
+            return _read_file(zips[0], [], progress, spill)
         raise InputError(
             "There are no pictures here, only zips: {names}. Unpack them, or import one of them.",
             names=listed([entry.name for entry in zips]),
@@ -117,7 +124,7 @@ def _read_listing(listing: Listing, progress: Progress) -> Collection:
         listing.skip(entry.parts, other)
     for entry in kinds[Kind.WORKBOOK]:
         listing.skip(entry.parts, InputError("If this table holds the labels, save it as CSV."))
-    return _read_pictures(pictures, kinds[Kind.TABLE], listing, progress)
+    return _read_pictures(pictures, kinds[Kind.TABLE], listing, progress, spill)
 
 
 def _sort_by_kind(listing: Listing, progress: Progress) -> dict[Kind, list[Entry]]:
@@ -135,7 +142,11 @@ def _sort_by_kind(listing: Listing, progress: Progress) -> dict[Kind, list[Entry
 
 
 def _read_pictures(
-    pictures: list[Entry], tables: list[Entry], listing: Listing, progress: Progress
+    pictures: list[Entry],
+    tables: list[Entry],
+    listing: Listing,
+    progress: Progress,
+    spill: LargeFile | None,
 ) -> Collection:
     if not pictures:
         raise _explained(InputError("No pictures were found."), listing)
@@ -151,7 +162,7 @@ def _read_pictures(
             listing.skip(entry.parts, place)
     limits.check_pictures(len(placed))
 
-    pixels, failures = decode_all([entry for entry, _ in placed], progress)
+    pixels, large, failures = decode_all([entry for entry, _ in placed], progress, spill)
     unread = Listing()
     for row, reason in failures.items():
         unread.skip(placed[row][0].parts, reason)
@@ -170,6 +181,7 @@ def _read_pictures(
         np.array([index[place.label] for _, place in placed], np.intp),
         is_test if is_test.any() else None,
         tuple(sorted(listing.skipped + unread.skipped, key=lambda skipped: skipped.file)),
+        large=large,
     )
 
 

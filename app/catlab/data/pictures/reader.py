@@ -342,6 +342,9 @@ def _rough_square(
     left, top = int(box[0]), int(box[1])
     right, bottom = min(math.ceil(box[2]), picture.width), min(math.ceil(box[3]), picture.height)
     factor = max(1, (right - left) // least_side)
+    if factor == 1 and picture.mode == "RGB" and not picture.has_transparency_data:  # most, quickly
+        inner = (box[0] - left, box[1] - top, min(box[2], right) - left, min(box[3], bottom) - top)
+        return picture.crop((left, top, right, bottom)), inner
     rows = factor * max(1, BAND_PIXELS // ((right - left) * factor))
     white = _white(picture)
     bands = [

@@ -181,7 +181,7 @@ async def lesson_picture(
 @router.post("/api/lesson/picture")
 async def read_own_picture(file: UploadFile, lab: TheLab) -> OwnPicture:
     """A picture as the model would see it. It is not kept."""
-    pixels = await uploaded_picture(file, lab.pools)
+    pixels = (await uploaded_picture(file, lab.pools)).pixels
     return {"pixels": encoded(pixels.tobytes())}
 
 

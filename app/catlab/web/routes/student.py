@@ -81,7 +81,7 @@ async def offer_photo(
 ) -> None:
     """Offer a photo to the wall. The teacher alone sees it until approved, and then the class."""
     device = _device(room, visitor)
-    room.offer(device, await uploaded_picture(file, lab.pools), label)
+    room.offer(device, (await uploaded_picture(file, lab.pools)).pixels, label)
 
 
 @router.post("/branches", status_code=201)
