@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 
 import catlab
+from catlab.core.experiments import EXPERIMENTS
 from catlab.core.history import trained
 from catlab.core.linear import spaces
 from catlab.core.metrics import score
@@ -104,3 +105,10 @@ def test_a_folder_of_that_name_comes_before_the_built_in_set(tmp_path, monkeypat
     (tmp_path / "negatives").mkdir()
     with pytest.raises(catlab.CatlabError, match="picture"):
         catlab.load_dataset("negatives")
+
+
+def test_an_experiment_that_needs_a_neuron_to_learn_moves_to_the_default_dataset(server):
+    for name, experiment in EXPERIMENTS.items():
+        if experiment.dataset is None:
+            run = new_run(server.host, dataset="negatives", experiment=name)
+            assert run["dataset"]["built_in"] == "drawn", name
