@@ -20,10 +20,12 @@ from catlab.core.problem import Problem
 from catlab.core.recipe import DEFAULT_STEPS, MAX_STEPS, Recipe, check_alpha, check_range
 from catlab.data.dataset import Dataset
 from catlab.data.importing.reading import Collection, read_collection
+from catlab.data.pictures.large_file import LargeFile
 from catlab.data.pictures.reader import read_picture
 from catlab.errors import CatlabError, InputError, NotFoundError, StorageError
 from catlab.settings import data_home
 from catlab.store import exports, model_file
+from catlab.store.database import storage_errors
 from catlab.store.datasets import CLASSIC, NEGATIVES
 from catlab.store.files import replacing
 from catlab.store.home import Home
@@ -136,9 +138,21 @@ def load_dataset(
                 if positive in (None, dataset.classes[1]):
                     return dataset
                 return Collection.from_dataset(dataset).to_dataset(positive)
-    if not os.fspath(data) or not path.exists():
+    return read_collection(_existing(data), progress).to_dataset(positive)
+
+
+def load_to_keep(path: Path, positive: str | None, progress: Progress) -> Dataset:
+    """Like `load_dataset`, but with both sizes from one reading, since both will be stored."""
+    path = _existing(path)
+    with closing(Home(data_home())), storage_errors(data_home()):
+        spill = LargeFile.temporary(data_home() / "incoming")
+        return read_collection(path, progress, spill).to_dataset(positive)
+
+
+def _existing(data: Place) -> Path:
+    if not os.fspath(data) or not Path(data).exists():
         raise NotFoundError("There is no dataset, folder or file named “{name}”.", name=data)
-    return read_collection(path, progress).to_dataset(positive)
+    return Path(data)
 
 
 def keep_dataset(dataset: Dataset, name: str) -> None:

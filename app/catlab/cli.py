@@ -173,7 +173,8 @@ _positive = click.option("--positive", metavar="NAME", help="The class that is y
 @_positive
 def import_(path: Path, name: str | None, positive: str | None) -> None:
     """Keep a folder, zip or .h5 pair as a dataset for the lab."""
-    dataset = _load(path, positive)
+    with _progress("Reading pictures") as progress:
+        dataset = api.load_to_keep(path, positive, progress)
     name = name or (path.resolve().name if path.is_dir() else path.stem)
     api.keep_dataset(dataset, name)
     _describe(dataset)

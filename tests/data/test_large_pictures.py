@@ -18,7 +18,7 @@ from catlab.live.large_photos import read_large_photo
 from catlab.store import datasets
 from catlab.store.home import Home
 from tests.data.test_importing import as_folder, as_zip, quiet
-from tests.support import wait_for
+from tests.support import catlab, wait_for
 
 
 def photo(seed, size, kind="JPEG", orientation=1):
@@ -103,6 +103,11 @@ def test_a_kept_picture_equals_its_file_uploaded_again(store, tmp_path, pack):
     entry = store.add("pets", dataset)
     for mapped in (False, True):
         assert pictures_of(store.load(entry, mapped=mapped)) == uploaded(FILES)
+
+
+def test_the_import_command_keeps_them(store, tmp_path):
+    catlab(tmp_path / "home", "import", str(as_zip(tmp_path, FILES)))
+    assert pictures_of(store.load(store.named("set"))) == uploaded(FILES)
 
 
 def test_an_upload_keeps_them_through_the_disk_and_its_edits(store, tmp_path):

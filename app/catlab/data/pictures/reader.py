@@ -30,6 +30,7 @@ FORMATS = ("JPEG", "PNG", "GIF", "BMP", "TIFF", "WEBP", "PPM", "AVIF", "HEIF")
 # Cheap shrinking stops at these sides and Lanczos does the rest; below them the result drifts.
 DRAFT_SIDES = {SIDE: 160, LARGE_SIDE: 336}  # inside the JPEG decoder
 ROUGH_SIDES = {SIDE: 256, LARGE_SIDE: 448}  # by averaging
+SMALL_BYTES = 100_000
 BAND_PIXELS = 4_000_000
 GIANT_PIXELS = 30_000_000
 
@@ -147,7 +148,10 @@ def _read_bytes(source: bytes | Path | BinaryIO, max_bytes: int) -> bytes:
             data = source
         else:
             with source.open("rb") if isinstance(source, Path) else nullcontext(source) as file:
-                data = file.read(max_bytes + 1)
+                # Making room for the whole limit would take longer than reading a small file.
+                data = file.read(min(SMALL_BYTES, max_bytes + 1))
+                if len(data) == SMALL_BYTES:
+                    data += file.read(max_bytes + 1 - SMALL_BYTES)
     except FileNotFoundError:
         raise InputError("There is no such file.") from None
     except IsADirectoryError:
