@@ -5,7 +5,17 @@ import sys
 
 from benchmarks.table import HEADER
 
-GROUPS = ("training", "network", "serving", "drawing", "phone", "importing", "lesson", "classroom")
+GROUPS = (
+    "training",
+    "network",
+    "features",
+    "serving",
+    "drawing",
+    "phone",
+    "importing",
+    "lesson",
+    "classroom",
+)
 
 print(HEADER)
 missed = False

@@ -42,7 +42,7 @@ async def list_datasets(lab: TheLab, visitor: Asker) -> list[DatasetEntry]:
 
 @router.post("/classic/download", status_code=202, dependencies=HOST_ONLY)
 async def start_download(request: Request, lab: TheLab) -> JobReport:
-    """Download the classic photos: the only time that catlab contacts another host."""
+    """Download the classic photos from their public copies on GitHub."""
     store = lab.home.datasets
     if lab.download is None or lab.download.state == "failed":
         lab.download = Job(
