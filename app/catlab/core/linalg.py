@@ -22,6 +22,9 @@ T = TypeVar("T")
 
 SHARDS = 8
 SHARD_ROWS = 500  # below this a thread costs more than it saves
+SHARED_BY_THREADS = 1500  # rows, from which a product is worth a second thread
+FEW_VECTORS = 7  # up to here, a product for each is faster than one product for all
+CACHE_BYTES, STRIP_ROWS = 1_000_000, 16
 EXACT_COLUMNS = 1024  # 1024 · 128² = 2²⁴, up to which float32 holds every integer
 
 _blas = cache(ThreadpoolController)
@@ -73,11 +76,27 @@ def aligned_zeros(rows: int, columns: int) -> Array:
     return memory[skip : skip + rows * columns].reshape(rows, columns)
 
 
-def multiply(matrix: Array, columns: Array) -> Array:
-    """matrix·columns for a large matrix, half on another thread."""
+def multiply(matrix: Array, vectors: Array) -> Array:
+    """The matrix times one vector, (n,) → (m,), or times each of k, (k, n) → (k, m)."""
+    if len(matrix) < SHARED_BY_THREADS:
+        return _multiply(matrix, vectors)
     half = len(matrix) // 2
-    other_half = _pool.submit(matrix[half:].dot, columns)
-    return np.concatenate([matrix[:half].dot(columns), other_half.result()])
+    other_half = _pool.submit(_multiply, matrix[half:], vectors)
+    return np.concatenate([_multiply(matrix[:half], vectors), other_half.result()], axis=-1)
+
+
+def _multiply(matrix: Array, vectors: Array) -> Array:
+    if vectors.ndim == 1 or len(vectors) > FEW_VECTORS:
+        product: Array = matrix.dot(vectors.T).T
+        return product
+    columns = vectors[..., None]
+    if matrix.nbytes < CACHE_BYTES:
+        return (matrix @ columns)[..., 0]
+    # A strip stays in the cache while it meets every vector.
+    whole = len(matrix) // STRIP_ROWS * STRIP_ROWS
+    strips = matrix[:whole].reshape(-1, 1, STRIP_ROWS, matrix.shape[1]) @ columns
+    rest = (matrix[whole:] @ columns)[..., 0]
+    return np.hstack([strips.swapaxes(0, 1).reshape(len(vectors), whole), rest])
 
 
 def project(pixels: Bytes, W: Array) -> Array:

@@ -23,8 +23,6 @@ from catlab.core.problem import Problem
 
 # Past this, XᵀX takes more time to build and memory to hold than a lesson wins back.
 MAX_PICTURE_SPACE = 6000
-SHARED_BY_THREADS = 1500  # pictures, from which a product is worth a second thread
-FEW_UNITS = 7  # up to here, a product for each unit is faster than one product for all
 
 
 class Pictures(Protocol):
@@ -129,12 +127,7 @@ class PictureSpace(Space):
             self._to_bias -= self._along(self.mean[None])[0]
 
     def forward(self, states: Array) -> Array:
-        if len(self._matrix) >= SHARED_BY_THREADS:
-            return linalg.multiply(self._matrix, states.T).T
-        if states.ndim == 2 and len(states) <= FEW_UNITS:
-            return (self._matrix @ states[..., None])[..., 0]
-        z: Array = self._matrix.dot(states.T).T
-        return z
+        return linalg.multiply(self._matrix, states)
 
     def gradient(self, dz: Array) -> Array:
         """X·dzᵀ is a sum of the pictures, and its coefficients are dz itself."""
