@@ -144,7 +144,10 @@ class Early:
 
 
 class Encoder:
-    """Pictures are bytes, (m, 224, 224, 3). Smaller squares are enlarged."""
+    """Pictures are bytes, (m, 224, 224, 3). Smaller squares are enlarged.
+
+    Keep BLAS to one thread while using it: with more, sums round differently in the fifth digit.
+    """
 
     def __init__(self, weights: Weights) -> None:
         self._first = read_layer(weights, "conv_stem", "bn1")
