@@ -16,6 +16,7 @@ from PIL import Image
 
 from benchmarks.table import Row
 from catlab.data.importing.reading import read_collection
+from catlab.data.pictures.large_file import LargeFile
 from catlab.data.pictures.reader import read_picture
 
 Reader = Callable[[Path], object]
@@ -27,6 +28,8 @@ def rows() -> Iterator[Row]:
         times = race(read_picture, plain_picture, next(phone.rglob("*.jpg")), 7)
         yield Row("Read a 12 MP JPEG", *times, floor=2)
         yield Row("Import 16 phone photos", *race(our_folder, plain_folder, phone, 3), floor=3)
+        times = race(both_sizes, plain_folder, phone, 3)
+        yield Row("Import 16 phone photos, with 224×224", *times, floor=3)
 
         web = fill(Path(scratch, "web"), photos(500, 375, 20), 600)
         yield Row("Import 600 web photos", *race(our_folder, plain_folder, web, 3), floor=1.3)
@@ -49,6 +52,11 @@ def plain_folder(folder: Path) -> object:
 
 def our_folder(folder: Path) -> object:
     return read_collection(folder, lambda done, total: None).to_dataset()
+
+
+def both_sizes(folder: Path) -> object:
+    spill = LargeFile.temporary(folder.parent)
+    return read_collection(folder, lambda done, total: None, spill).to_dataset()
 
 
 def photos(width: int, height: int, count: int) -> list[bytes]:

@@ -11,6 +11,7 @@ from PIL import Image, ImageOps
 from catlab.core.examples import Examples
 from catlab.data.dataset import Dataset
 from catlab.data.importing.reading import Collection, read_collection
+from catlab.data.pictures import reader
 from catlab.data.pictures.reader import read_both, read_picture
 from catlab.errors import CatlabError, InputError, StorageError
 from catlab.live.imports import Imports
@@ -85,6 +86,25 @@ def test_ordinary_pictures_show_the_same_square_in_both_sizes(shared_data):
         if picture.large is not None:
             shrunk = Image.fromarray(picture.large).resize((64, 64), Image.Resampling.LANCZOS)
             assert np.abs(picture.pixels - np.asarray(shrunk, float)).mean() < 3, path.name
+
+
+@pytest.mark.parametrize("options", [{}, {"progressive": True}, {"subsampling": 0}])
+@pytest.mark.parametrize("size", [(65, 66), (161, 120), (224, 224), (319, 500)])
+def test_the_short_way_for_thumbnails_changes_no_result(monkeypatch, size, options):
+    def outcome(data):
+        try:
+            return as_bytes(read_both(data))
+        except CatlabError as error:
+            return str(error)
+
+    Image.open(io.BytesIO(photo(0, size))).save(stream := io.BytesIO(), "JPEG", **options)
+    data, chance = stream.getvalue(), np.random.default_rng(0)
+    assert reader._bare_thumbnail(data, reader.MAX_PIXELS)
+    files = [data, data + b"\0" * 9, data[:-1], data[:-2], data[:-40], data[:300]]
+    files += [data[:at] + b"\x07" + data[at + 1 :] for at in chance.integers(0, len(data), 6)]
+    results = [outcome(file) for file in files]
+    monkeypatch.setattr(reader, "_bare_thumbnail", lambda *_: None)
+    assert results == [outcome(file) for file in files]
 
 
 def test_only_a_square_over_64_pixels_has_a_large_version():

@@ -4,11 +4,12 @@ import { t } from "./i18n.js";
 import { Refusal } from "./notice.js";
 import { decodeImage, squareOf } from "./photo.js";
 
-const SENT_SIDE = 256;
+/** Twice the 224 that the server needs, so that its resampling decides and not the browser's. */
+const SENT_SIDE = 448;
 const LIGHT_BYTES = 60_000;
 
 /**
- * The centred square, upright and on white, at 256 pixels: about 25 kB in place of 3 MB.
+ * The centred square, upright and on white, at 448 pixels or fewer: about 40 kB in place of 3 MB.
  * @param {Blob} file
  * @returns {Promise<Blob>}
  */
@@ -17,9 +18,11 @@ async function shrink(file) {
   if (!image) return file; // the server reads more formats than browsers do, and explains bad files
   const size = [image.naturalWidth, image.naturalHeight];
   if (Math.min(...size) <= SENT_SIDE && file.size <= LIGHT_BYTES) return file;
-  const canvas = squareOf(image, size, SENT_SIDE);
+  const canvas = squareOf(image, size, Math.min(SENT_SIDE, ...size));
+  // A smaller square is hardly shrunk again, so the faults of JPEG would show in it.
+  const quality = canvas.width < SENT_SIDE ? 0.92 : 0.8;
   return new Promise((resolve) =>
-    canvas.toBlob((blob) => resolve(blob ?? file), "image/jpeg", 0.92),
+    canvas.toBlob((blob) => resolve(blob ?? file), "image/jpeg", quality),
   );
 }
 

@@ -58,6 +58,13 @@ GAMMAS = {4: 2.2, 5: 2.8, 8: 1.0}
 PQ, HLG = 16, 18
 HDR_WHITE_NITS = 203
 
+# JFIF's header, quantisation tables, and the height and width of a frame in three colours.
+BARE_JPEG = re.compile(
+    rb"\xff\xd8\xff\xe0\0\x10JFIF.{10}(?:\xff\xdb\0\x43.{65}|\xff\xdb\0\x84.{130})+"
+    rb"\xff[\xc0\xc2]\0\x11\x08(.{4})\x03",
+    re.DOTALL,
+)
+METADATA = re.compile(rb"\xff[\xe1\xe2]")  # the markers of EXIF, XMP and ICC
 JPEG_END = b"\xff\xd9"
 # Noise with every restart marker, so that a decoder in want of data takes it wherever it stopped.
 JPEG_FILLER = b"".join(bytes([*range(40 + n, 250, 7), 0xFF, 0xD0 + n % 8]) for n in range(16))
@@ -89,6 +96,8 @@ def _read(
 ) -> dict[int, Bytes]:
     try:
         data = _read_bytes(source, max_bytes)
+        if thumbnail := _bare_thumbnail(data, max_pixels):
+            return {side: np.array(_resized(thumbnail, side, thumbnail.width)) for side in sides}
         if not looks_like_picture(data[:16]):
             raise InputError(
                 "This is not a picture. Use JPEG, PNG, HEIC, WebP, AVIF, GIF, BMP or TIFF."
@@ -96,6 +105,37 @@ def _read(
         return _decode(data, sides, max_pixels)
     except MemoryError:
         raise TooLargeError("There is not enough memory to open this picture.") from None
+
+
+def _bare_thumbnail(data: bytes, max_pixels: int) -> Image.Image | None:
+    """The square of a small JPEG with no metadata, as in most collections of small pictures.
+
+    It gives the pixels that `_decode` would, whose checks take as long as decoding such a file.
+    """
+    header = BARE_JPEG.match(data)
+    if not header or len(data) > SMALL_BYTES or METADATA.search(data):
+        return None
+    height, width = struct.unpack(">HH", header[1])
+    side = min(width, height)
+    if not SIDE < side < 2 * DRAFT_SIDES[SIDE] or width * height > min(max_pixels, BAND_PIXELS):
+        return None
+    try:
+        picture = Image.frombytes("RGB", (width, height), data, "jpeg", "RGB", "")
+    except ValueError:
+        return None
+    x, y = (width - side) // 2, (height - side) // 2
+    return picture.crop((x, y, x + side, y + side))
+
+
+def _resized(
+    square: Image.Image,
+    side: int,
+    source_side: int,
+    box: tuple[float, float, float, float] | None = None,
+) -> Image.Image:
+    enlarged = side == LARGE_SIDE and source_side < side
+    method = Image.Resampling.BICUBIC if enlarged else Image.Resampling.LANCZOS
+    return square.resize((side, side), method, box)
 
 
 def _decode(data: bytes, sides: tuple[int, ...], max_pixels: int) -> dict[int, Bytes]:
@@ -310,9 +350,7 @@ def _squares(picture: Image.Image, data: bytes, sides: tuple[int, ...]) -> dict[
         square = _in_srgb(rough, profile := picture.info.get("icc_profile"))
         if not profile:
             square = _from_nclx(square, *_nclx(picture, data))
-        enlarged = side == LARGE_SIDE and whole < side
-        method = Image.Resampling.BICUBIC if enlarged else Image.Resampling.LANCZOS
-        square = square.resize((side, side), method, inner)
+        square = _resized(square, side, whole, inner)
         squares[side] = np.array(square if turn is None else square.transpose(turn))
     return squares
 
