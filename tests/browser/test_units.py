@@ -32,6 +32,10 @@ def test_one_click_leads_from_failure_to_success(visit, server):
     assert sum(numbers_in(" ".join(rows))) == pytest.approx(total, abs=1e-3)
     assert total + b == pytest.approx(z, abs=1e-3)
 
+    page.set_viewport_size({"width": 360, "height": 740})
+    assert page.evaluate("(tool => tool.scrollWidth <= tool.clientWidth)(window['tool-unit'])")
+    page.set_viewport_size({"width": 1280, "height": 720})
+
     expect(open_tool(page, "gallery").locator(".thumb")).to_have_count(48)
     page.locator("#tool-gallery .thumb").first.click()
     expect(shown(page, "sum", "#tool-example")).to_contain_text("Σ a·w")

@@ -8,6 +8,8 @@ import pytest
 from PIL import Image
 
 from catlab.live import workers
+from catlab.live.classroom import rooms
+from catlab.live.runs import registry
 from catlab.live.runs.snapshot import PHONE_JPEG_BYTES
 from tests.support import App, drawn, floats, import_zip, new_run, ok, pets_zip
 from tests.web.test_privacy import heard
@@ -37,6 +39,8 @@ def test_each_units_numbers_follow_from_the_layer_before(server):
             assert moved == pytest.approx(floats(then["w"]), rel=1e-6, abs=1e-8)
             assert now["b"] - now["alpha"] * now["db"] == pytest.approx(then["b"])
         A = np.array(answers)
+    first, last = (ok(host.get(f"{run}/units/0/2?step={step}")) for step in (0, 5))
+    assert floats(last["learnt"]) == pytest.approx(floats(last["w"]) - floats(first["w"]), abs=1e-8)
     assert [host.get(f"{run}/units/{at}").status_code for at in ("0/3", "3/0")] == [404, 404]
     assert host.get(f"{run_of(host)}/units/0/0").status_code == 409
 
@@ -71,6 +75,20 @@ def test_a_guests_network_is_bounded_in_size_and_work(tmp_path, monkeypatch):
         _, room = start_class(server, hidden=[20, 13])
         refusal = join(server, room).post(f"{room}/branches", json={"alpha": 0.001})
         assert "up to 32 hidden units, and this one has 33" in refusal.json()["detail"]
+
+
+def test_guests_histories_share_a_budget_and_a_branch_pays_only_for_its_own(tmp_path, monkeypatch):
+    monkeypatch.setattr(registry, "GUEST_HISTORY_BYTES", 500_000)
+    with App(tmp_path, share=True) as server:
+        run, room = start_class(server, hidden=[8], step=200)
+        first, second, third = (join(server, room) for _ in range(3))
+        monkeypatch.setattr(rooms, "STEPS_AFTER_BRANCH", 0)
+        ok(server.host.patch(f"/api/runs/{run['id']}", json={"steps": 200}))
+        branch = ok(first.post(f"{room}/branches", json={"alpha": 0.001, "step": 199}))
+        heavy = new_run(second, hidden=[8], step=200)
+        assert first.get(f"/api/runs/{branch['id']}").status_code == 200
+        new_run(third)
+        assert second.get(f"/api/runs/{heavy['id']}").status_code == 404
 
 
 @pytest.mark.parametrize(("units", "width"), [(1, 64), (4, 128), (8, 96), (16, 128), (64, 128)])

@@ -73,6 +73,7 @@ class Recipe:
         help="The sizes of a network's hidden layers. The default is none: one neuron.",
         metavar="N[,N…]",
         label=N_("Hidden layers"),
+        words=N_("Network, hidden units: {value}"),
     )
     activation: Literal["relu", "tanh", "sigmoid"] = option(
         "relu",

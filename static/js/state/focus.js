@@ -2,6 +2,8 @@ import { base64Of, bytesOf } from "../lib/arrays.js";
 import { recall, remember } from "../lib/memory.js";
 import { sharpPhoto } from "../lib/photo.js";
 
+export const UNCHOSEN_UNIT = { layer: 0, index: 0 };
+
 /** What the user is looking at. It outlives any one run. */
 export class Focus {
   /** @type {import("../lib/keys.js").Pixel} */
@@ -9,7 +11,7 @@ export class Focus {
   /** A picture of the dataset, by number. */
   example = 0;
   /** A hidden unit of a network, counted from 0. The run on show may lack it. */
-  unit = { layer: 0, index: 0 };
+  unit = UNCHOSEN_UNIT;
   /**
    * "Your picture", as the 64·64·3 bytes that the model sees.
    * @type {Uint8Array | null}

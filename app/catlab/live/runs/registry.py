@@ -30,6 +30,7 @@ FREE_AFTER = 15 * 60
 HOST_RUNS = 100  # in memory; idle runs past these, or past the cache's budget, wait on disk
 RUNS_PER_GUEST = 3
 GUEST_RUNS = 400
+GUEST_HISTORY_BYTES = 1_000_000_000  # one network's checkpoints run to tens of megabytes
 
 
 class Runs:
@@ -42,6 +43,7 @@ class Runs:
         self.on_branch: Callable[[Run, Run], None] = lambda run, branch: None
         self.on_hand_over: Callable[[Run, Run], Awaitable[None]] | None = None
         self._runs: dict[str, Run] = {}
+        self._inherited: dict[str, int] = {}  # checkpoints that a run shares with its original
         self._deleted_datasets: set[str] = set()
 
     def live(self) -> list[Run]:
@@ -130,6 +132,7 @@ class Runs:
                 self._make_room_for_guest(owner, snapshot.learner)
             plan = replace(plan, model=snapshot.learner.kind)
             self._runs[plan.id] = Run(plan, owner, dataset, snapshot, self.pools)
+            self._inherited[plan.id] = len(snapshot.history.record.checkpoints)
         return self._runs[plan.id]
 
     async def get(self, run_id: str, owner: str) -> Run:
@@ -278,7 +281,7 @@ class Runs:
                     self.free(run)
 
     def free(self, run: Run) -> None:
-        del self._runs[run.id]
+        del self._runs[run.id], self._inherited[run.id]
         run.freed = True
         run.close()
 
@@ -293,6 +296,10 @@ class Runs:
     def _fits(self, learner: Learner, runs: list[Run], free: Sequence[Run] = ()) -> bool:
         """Whether a new run's learner and these runs stay within the cache's budget."""
         return self.learners.cache.fits([*learner.shared, *_held(runs)], besides=_held(free))
+
+    def _history_bytes(self, run: Run) -> int:
+        own = len(run.history.record.checkpoints) - self._inherited[run.id]
+        return own * run.learner.start.nbytes
 
     def _make_room_for_host(self, learner: Learner) -> None:
         own = self._oldest_first(lambda run: run.owner == HOST)
@@ -309,7 +316,11 @@ class Runs:
         hosts = self._oldest_first(lambda run: run.owner == HOST)
 
         def crowded() -> bool:
-            return len(guests) >= GUEST_RUNS or not self._fits(learner, guests, hosts)
+            return (
+                len(guests) >= GUEST_RUNS
+                or sum(map(self._history_bytes, guests)) > GUEST_HISTORY_BYTES
+                or not self._fits(learner, guests, hosts)
+            )
 
         for run in list(filter(self._spare, guests)):
             if not crowded():

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Path
 from typing_extensions import TypedDict
 
 from catlab.core import model
-from catlab.core.layered import NetworkView
+from catlab.core.layered import Network, NetworkView
 from catlab.errors import ConflictError, NotFoundError
 from catlab.live.runs.protocol import Typed, encoded, typed
 from catlab.live.runs.snapshot import Snapshot
@@ -40,6 +40,7 @@ class UnitReport(TypedDict):
     alpha: float
     w: Typed
     dw: Typed
+    learnt: Typed | None  # in the first layer: w less its random start, which hides the pattern
     b: float
     db: float
     dead: bool
@@ -60,7 +61,7 @@ async def inspect_unit(
 
     def work(at: Snapshot) -> UnitReport:
         view, sizes = at.view, [*learner.recipe.hidden, 1]
-        if not isinstance(view, NetworkView):
+        if not (isinstance(learner, Network) and isinstance(view, NetworkView)):
             raise ConflictError("Only a network has units to look into.")
         if layer >= len(sizes) or index >= sizes[layer]:
             raise NotFoundError("This network has no such unit.")
@@ -70,7 +71,7 @@ async def inspect_unit(
         with np.errstate(over="ignore"):
             flow = [model.features(pixels[None]), *hidden, model.sigmoid(sums[-1])]
             answers = [*view.hidden, model.sigmoid(view.z[None])][layer][index]
-        x = flow[layer][:, 0]
+        x, space = flow[layer][:, 0], learner.space
         order = np.argsort(-np.abs(x * w), kind="stable")
         highest = np.argsort(-answers, kind="stable")[:FAVOURITES]
         return {
@@ -78,6 +79,7 @@ async def inspect_unit(
             "alpha": run.alpha_at(at.step),
             "w": typed(w),
             "dw": typed(dw),
+            "learnt": None if layer else typed(w - space.weights(space.start)[index]),
             "b": b.item(),
             "db": db.item(),
             "dead": layer < len(hidden) and view.dead()[layer][index],

@@ -62,7 +62,7 @@ function cautionAbout({ run, frame }) {
     return t("This loaded model has other classes than the dataset, so the scores mean little.");
   }
   const limit =
-    run.dataset.name === "drawn" && !run.loaded
+    ["drawn", "negatives"].includes(run.dataset.built_in ?? "") && !run.loaded
       ? t("It has seen only drawings, and does worse on photos.")
       : t("It sees colour and position, not shape.");
   return `${honestScore(frame.test, run.dataset.classes, run.copies)} ${limit}`;

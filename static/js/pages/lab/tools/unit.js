@@ -4,6 +4,7 @@ import { significant, term } from "../../../lib/format.js";
 import { classNames, t } from "../../../lib/i18n.js";
 import { drawPicture, drawSigned, SIDE, tile } from "../../../lib/pixels.js";
 import { api } from "../../../net/api.js";
+import { UNCHOSEN_UNIT } from "../../../state/focus.js";
 import { Thumbnails } from "../../../views/thumbnails.js";
 
 /** @param {number} value with enough digits for a calculator to agree */
@@ -57,8 +58,10 @@ export function mount({ root, focus }) {
   return async ({ run, frame }) => {
     // The choice outlives the run, whose network may have shrunk.
     const sizes = [...run.recipe.hidden, 1];
-    const layer = Math.min(focus.unit?.layer ?? 0, sizes.length - 1);
-    const index = Math.min(focus.unit?.index ?? 0, sizes[layer] - 1);
+    const layer = Math.min(focus.unit.layer, sizes.length - 1);
+    const living = Math.max(0, frame.network?.dead[0].indexOf(false) ?? 0);
+    const chosen = focus.unit === UNCHOSEN_UNIT ? living : focus.unit.index;
+    const index = Math.min(chosen, sizes[layer] - 1);
     const last = run.m_train + run.m_test - 1;
     const picture = Math.min(focus.example, last);
     offer(layers, [...numbered(sizes.length - 1), t("output")], layer);
@@ -80,6 +83,7 @@ export function mount({ root, focus }) {
     } else {
       drawSigned(tile(root, "w"), w);
       drawSigned(tile(root, "dw"), dw);
+      if (report.learnt) drawSigned(tile(root, "new-w"), floatsOf(report.learnt));
     }
     fill("terms", [
       ...terms.map(({ input, x, w }) => [inputName(layer, input), ...[x, w, x * w].map(exact)]),
