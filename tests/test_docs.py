@@ -73,7 +73,7 @@ def test_every_setting_of_a_link_is_documented():
     table = (ROOT / "static/js/state/settings.js").read_text()
     names = re.findall(r'^  (?:(\w+): \{|\["(\w+)", \{)', table, re.MULTILINE)
     names = [*map("".join, names), *(field.name for field in fields(Recipe))]
-    assert len(names) == 18
+    assert len(names) == 14
     assert [name for name in names if f"`{name}`" not in TEACHING] == []
 
 
