@@ -38,6 +38,7 @@ class Network(Learner):
         self.activation = ACTIVATIONS[recipe.activation]
         self._shapes = [(n_out, n_in) for n_in, n_out in pairwise([*recipe.hidden, 1])]
         first, *later = self._starting_layers()
+        self.noise = first.W if initial is None else 0.0  # the part of W₁ that nobody taught it
         key = (self.kind, recipe.hidden[0], recipe.start, recipe.seed, recipe.center, initial)
         self.space = problem.cache.get(
             (self.problem, *key),
@@ -172,6 +173,10 @@ class NetworkView(View):
         if self._layers is None:
             self._layers = self._spelt_out(self._state)
         return self._layers
+
+    def learnt(self) -> Array:
+        """W₁ without its random start, which would hide the rest in a picture."""
+        return self.layers()[0].W - self._learner.noise
 
     def gradients(self) -> list[Layer]:
         """dW and db of each layer."""

@@ -7,7 +7,7 @@ from fastapi import Request
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from catlab.core.recipe import DEFAULT_STEPS, OPTIONS
+from catlab.core.recipe import DEFAULT_STEPS, MAX_LAYERS, MAX_UNITS, OPTIONS
 from catlab.data.importing import limits
 from catlab.data.pictures import reader
 from catlab.i18n import LANGUAGES, translator
@@ -50,6 +50,8 @@ def templates(language: str) -> Environment:
         plotly=PLOTLY_URL,
         imports_of=imports_of,
         options=OPTIONS,
+        most_layers=MAX_LAYERS,
+        most_units=MAX_UNITS,
         facts=_facts(),
         decimal=partial(format_decimal, locale=language),
     )

@@ -127,7 +127,7 @@ export class Session {
     });
   }
 
-  /** @param {"play" | "toggle" | "step" | "back" | "reset"} action */
+  /** @param {"play" | "pause" | "toggle" | "step" | "back" | "reset"} action */
   control(action) {
     return this.#command((path) => api("POST", `${path}/control`, { action, onward: true }));
   }

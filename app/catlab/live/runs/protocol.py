@@ -75,7 +75,7 @@ class Tiles(TypedDict):
 class Wiring(TypedDict):
     """What the diagram of a network draws."""
 
-    tiles: Tiles  # the first layer's weights
+    tiles: Tiles  # the first layer's weights, less their random start
     weights: list[Typed]  # W (n_out, n_in) of each later layer; the last gives z
     dead: list[list[bool]]  # of each hidden layer: the unit is flat on every training picture
 

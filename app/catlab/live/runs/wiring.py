@@ -38,5 +38,5 @@ def grid(rows: Array) -> Bytes:
 
 
 def wiring(view: NetworkView) -> Wiring:
-    first, *later = view.layers()
-    return {"tiles": tiles(first.W), "weights": [typed(W) for W, _ in later], "dead": view.dead()}
+    later = [typed(W) for W, _ in view.layers()[1:]]
+    return {"tiles": tiles(view.learnt()), "weights": later, "dead": view.dead()}

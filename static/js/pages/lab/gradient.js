@@ -1,4 +1,4 @@
-import { modelPanel } from "../../views/models/index.js";
+import { modelPanel } from "./model-panel.js";
 
 /** @type {import("./panels.js").Mount} */
 export function mount(lab) {

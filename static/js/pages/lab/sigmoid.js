@@ -62,8 +62,10 @@ export function mount({ session, focus, openTool, repaint }) {
   const stage = new Stage(root, {
     onSide: repaint,
     onPick(example, open) {
+      // A network shows the picture in its diagram first, and a second click opens it.
+      const toDiagram = session.shown?.frame.network && example !== focus.example;
       focus.set({ example });
-      if (open) openTool("example");
+      if (open && !toDiagram) openTool("example");
     },
     addressOf: (number) => `/api/runs/${session.shown?.run.id}/pictures/${number}.png`,
     curve(layout, reach) {

@@ -1,6 +1,11 @@
-import { modelPanel } from "../../views/models/index.js";
+import { find } from "../../lib/dom.js";
+import { modelPanel } from "./model-panel.js";
 
 /** @type {import("./panels.js").Mount} */
 export function mount(lab) {
-  return modelPanel("weights", lab);
+  const [draw, grid] = [modelPanel("weights", lab), find("#panels").dataset];
+  return (shown) => {
+    if (grid.shows !== shown.run.model) grid.shows = shown.run.model;
+    draw(shown);
+  };
 }

@@ -5,7 +5,7 @@ import { classNames, t } from "../../lib/i18n.js";
 import { Heatmaps } from "../heatmaps.js";
 import { PixelCursor } from "../pixel-cursor.js";
 
-/** @import {Mount} from "./index.js" */
+/** @import {Mount} from "../../pages/lab/model-panel.js" */
 
 /**
  * @param {Parameters<Mount>[0]} part

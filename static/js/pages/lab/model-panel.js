@@ -1,19 +1,16 @@
 import { find, findAll } from "../../lib/dom.js";
-import * as neuron from "./neuron.js";
+import * as neuron from "../../views/models/neuron.js";
+import * as network from "./network.js";
 
 /** @typedef {import("../../net/session.js").Shown} Shown */
-/**
- * @typedef {object} Lab
- * @property {import("../../state/focus.js").Focus} focus
- * @property {(name: string) => unknown} openTool
- */
+/** @typedef {import("./panels.js").Lab} Lab */
 /** @typedef {(part: HTMLElement, lab: Lab) => (shown: Shown) => void} Mount */
 
 /**
  * By `run.model`. Each fills the part of a panel that is marked `data-model` with its name.
  * @type {Record<string, {weights: Mount, gradient: Mount}>}
  */
-const MODELS = { neuron };
+const MODELS = { neuron, network };
 
 /**
  * A panel that shows the inside of whichever model the run has.
