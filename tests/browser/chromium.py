@@ -29,10 +29,10 @@ def find_chromium():
     return os.environ.get("CATLAB_CHROMIUM") or next(filter(None, map(shutil.which, NAMES)), None)
 
 
-def launch(playwright):
+def launch(playwright, more_flags=()):
     # Playwright turns off the cache from which users' browsers restore a page on Back.
     return playwright.chromium.launch(
         executable_path=find_chromium(),
-        args=FLAGS,
+        args=[*FLAGS, *more_flags],
         ignore_default_args=["--disable-back-forward-cache"],
     )

@@ -5,6 +5,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.chromium import HOW_TO_GET, find_chromium, launch
+from tests.browser.fake_camera import camera_flags, write_film
 
 AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
 
@@ -12,11 +13,12 @@ expect.set_options(timeout=20_000)
 
 
 @pytest.fixture(scope="session")
-def browser():
+def browser(tmp_path_factory):
     if not find_chromium():
         pytest.skip(HOW_TO_GET)
     with sync_playwright() as playwright:
-        yield (chromium := launch(playwright))
+        film = write_film(tmp_path_factory.mktemp("camera") / "film.y4m")
+        yield (chromium := launch(playwright, camera_flags(film)))
         chromium.close()
 
 

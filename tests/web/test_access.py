@@ -16,11 +16,13 @@ from tests.support import KEY, Server, control, import_zip, new_run, ok, pets_zi
 OPEN_TO_GUESTS = {
     "GET /",
     "GET /healthz",
+    "GET /camera",
     "GET /join",
     "GET /join/{code}",
     "GET /api/datasets",
     "GET /api/encoder",
     "POST /api/runs",
+    "POST /api/reels",
     "GET /api/rooms/{code}/events",
     "GET /api/rooms/{code}/snapshot",
     "POST /api/rooms/{code}/classify",
@@ -63,7 +65,10 @@ def test_every_route_is_closed_to_guests_unless_listed(shared_server, lesson):
         if f"{method} {template}" not in OPEN_TO_GUESTS:
             path = re.sub(r"\{(\w+)\}", lambda match: lesson.get(match[1], "0"), template)
             status = guest.request(method, path, json={}).status_code
-            assert status == (404 if "{run_id}" in template and "script" not in path else 403), path
+            owned = re.search("{run_id}|{reel_id}", template) and not re.search(
+                "script|reels.*save", path
+            )
+            assert status == (404 if owned else 403), path
     assert [ok(host.get(path)) for path in ("/api/runs", "/api/datasets", "/api/rooms")] == before
 
 

@@ -13,6 +13,7 @@ from catlab.live.classroom.rooms import Rooms
 from catlab.live.imports import Imports
 from catlab.live.jobs import Job
 from catlab.live.runs.registry import Runs
+from catlab.live.takes import Reels
 from catlab.store.datasets import DatasetEntry
 from catlab.store.home import Home
 
@@ -30,6 +31,7 @@ class Lab:
         self.work = self.pools.work
         self.rooms = Rooms(self.runs)
         self.imports = Imports(home.folder)
+        self.reels = Reels()
         self.download: Job[DatasetEntry] | None = None
         self.encoder_download: Job[None] | None = None
 
@@ -69,6 +71,7 @@ class Lab:
                 for feed in self.feeds():
                     feed.heartbeat()
             try:
+                self.reels.tidy()
                 await self.runs.tidy()
                 await self.work(self.home.rooms.erase_ended)
                 if second % SWEEP_SECONDS == 2:

@@ -18,6 +18,7 @@ from catlab.web.bodies import LimitBodies
 from catlab.web.context import WrongCodes
 from catlab.web.failures import Refusal, explain_failures
 from catlab.web.routes import (
+    camera,
     datasets,
     encoder,
     exports,
@@ -47,6 +48,7 @@ ROUTES = (
     datasets,
     encoder,
     imports,
+    camera,
     student,
     teacher,
     questions,

@@ -43,6 +43,16 @@ export class VotesView {
   }
 
   /**
+   * While the camera is on, its video takes the photo's place and moves at its own pace.
+   * @param {import("../lib/camera.js").Camera} camera
+   */
+  film({ video, state, mirrored }) {
+    if (!video.isConnected) this.#photo.after(video);
+    this.root.classList.toggle("filming", state === "on");
+    this.root.classList.toggle("mirrored", state === "on" && mirrored);
+  }
+
+  /**
    * @param {Subject} subject
    * @param {import("../state/types.js").Typed} map
    */

@@ -30,8 +30,9 @@ function samplesOf(run) {
  * @param {import("../../net/session.js").Session} session
  * @param {import("../../state/focus.js").Focus} focus
  * @param {(problem: string) => void} report how a choice ended; empty if well
+ * @param {() => boolean} isFilmed whether the picture on show came from the camera
  */
-export function offerSources(root, session, focus, report) {
+export function offerSources(root, session, focus, report, isFilmed) {
   /** @type {File | string} the last choice, which a slower, earlier one must not replace */
   let wanted = "";
 
@@ -82,7 +83,8 @@ export function offerSources(root, session, focus, report) {
     });
     find(".samples", root).replaceChildren(...buttons);
     const before = focus.picture;
-    const picture = recall("picture") ? null : await loadPixels(samples[0]).catch(() => null);
+    const chosen = recall("picture") || isFilmed();
+    const picture = chosen ? null : await loadPixels(samples[0]).catch(() => null);
     if (!picture || focus.picture !== before || session.run?.id !== run?.id) return;
     // The same sample again would wipe what has been painted on it.
     if (!before || base64Of(before) !== base64Of(picture)) focus.set({ picture });

@@ -3,6 +3,7 @@ import { Refusal } from "../../lib/notice.js";
 import { latestOnly, sleep } from "../../lib/timing.js";
 import { freshVerdictOn } from "../../net/verdict.js";
 import { PicturePanel } from "../../views/picture.js";
+import { offerCamera } from "./picture-camera.js";
 import { offerSources } from "./picture-sources.js";
 import { mountWhy } from "./why.js";
 
@@ -31,12 +32,12 @@ export function mount({ session, focus }) {
 
   const judge = latestOnly(async () => {
     const [{ shown }, { picture, photo }] = [session, focus];
-    if (!shown || !picture || badFile) return;
+    if (!shown || !picture || badFile || camera.isOn()) return;
     const { run, frame } = shown;
     if ([run.id, picture, photo, frame.step].every((part, i) => part === judged[i])) return;
     try {
       const votes = await freshVerdictOn(shown, picture);
-      if (badFile || run.id !== session.run?.id) return;
+      if (badFile || camera.isOn() || run.id !== session.run?.id) return;
       const { z, p, step } = votes;
       judged = [run.id, picture, photo, step];
       panel.draw({ picture, photo }, votes, run.classes);
@@ -51,15 +52,28 @@ export function mount({ session, focus }) {
     if (playing()) await sleep(PLAYING_REST_MS);
   });
 
-  /** @param {string} problem with the file just chosen; empty for none */
+  /** @param {string} problem with the file or camera just chosen; empty for none */
   function report(problem) {
     badFile = Boolean(problem);
     if (badFile) withdraw(problem);
     else judge();
   }
 
-  offerSources(root, session, focus, report);
-  act(root, { why: why.open, "last-picture": () => report("") });
+  /** @param {string} problem */
+  function leaveCamera(problem) {
+    camera.stop();
+    report(problem);
+  }
+
+  const camera = offerCamera(panel, session, focus, report);
+  offerSources(root, session, focus, leaveCamera, camera.gavePicture);
+  act(root, {
+    why() {
+      camera.stop(); // the reasons are about one frame
+      why.open();
+    },
+    "last-picture": () => leaveCamera(""),
+  });
   session.on("run", () => focus.verdict && focus.set({ verdict: null }));
   return () => {
     judge();

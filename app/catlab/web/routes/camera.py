@@ -1,0 +1,153 @@
+"""The camera: verdicts on its frames, and a model taught by its takes."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Form, Path, Request, Response, UploadFile
+from fastapi.responses import HTMLResponse
+from pydantic import Field
+from typing_extensions import TypedDict
+
+from catlab.core.examples import Picture
+from catlab.core.predictor import Predictor
+from catlab.core.recipe import DEFAULT_STEPS
+from catlab.data.names import fold
+from catlab.errors import InputError, TooLargeError
+from catlab.live import takes
+from catlab.live.runs.protocol import encoded, typed
+from catlab.store.datasets import DatasetEntry
+from catlab.store.names import clean_name
+from catlab.web.context import HOST_ONLY, Asker, Body, OwnRun, TheLab
+from catlab.web.rendering import page
+from catlab.web.routes.insights import Votes
+from catlab.web.uploads import uploaded_picture
+
+router = APIRouter(tags=["camera"])
+
+
+async def _own_reel(reel_id: str, lab: TheLab, visitor: Asker) -> takes.Reel:
+    return lab.reels.get(reel_id, visitor.id)
+
+
+OwnReel = Annotated[takes.Reel, Depends(_own_reel)]
+TakeNumber = Annotated[int, Path(ge=0, le=1_000_000)]
+
+
+class Names(Body):
+    name: str = Field(description="Of the dataset. It is numbered if it is taken.")
+    classes: tuple[str, str] = Field(description="The names of y = 0 and y = 1.")
+
+
+class FrameVotes(Votes):
+    pixels: str  # the frame at 64·64·3 bytes, in base64
+
+
+class NewReel(TypedDict):
+    id: str
+    pretrained: bool  # whether its model sees features, not pixels
+
+
+class Scored(TypedDict):
+    y: list[int]
+    z: list[float]
+
+
+class Training(TypedDict):
+    train: Scored
+    test: Scored  # the last quarter of each take
+
+
+def _frame_votes(predictor: Predictor, frame: Picture, step: int) -> FrameVotes:
+    prediction, votes = predictor.predict(frame.pixels), predictor.votes(frame.pixels)
+    return {
+        "step": step,
+        "z": prediction.z,
+        "p": prediction.p,
+        "label": prediction.label,
+        "map": typed(votes),
+        "votes_for": votes[votes > 0].sum(),
+        "votes_against": votes[votes < 0].sum(),
+        "bias": prediction.z - votes.sum(),
+        "pixels": encoded(frame.pixels.tobytes()),
+    }
+
+
+@router.get("/camera", response_class=HTMLResponse)
+async def camera_page(request: Request) -> Response:
+    limits = {"take": takes.TAKE_FRAMES, "all": takes.MAX_FRAMES, "held": takes.HELD_OUT}
+    return page(request, "camera.html", frames=limits)
+
+
+@router.post("/api/runs/{run_id}/look")
+async def judge_frame(
+    file: UploadFile, run: OwnRun, lab: TheLab, step: int | None = None
+) -> FrameVotes:
+    """A run's verdict on a picture file, with its votes, in one request. Nothing is kept."""
+    frame = await uploaded_picture(file, lab.pools)
+    return await run.compute(
+        lambda at: _frame_votes(at.predictor(run.classes), frame, at.step), step
+    )
+
+
+@router.post("/api/reels", status_code=201)
+async def start_reel(lab: TheLab, visitor: Asker) -> NewReel:
+    """A place in memory for takes, which only its maker can reach."""
+    store = lab.home.encoder
+    encoder = await lab.work(lambda: store.load() if store.present else None)
+    return {"id": lab.reels.start(visitor.id, encoder).id, "pretrained": encoder is not None}
+
+
+@router.post("/api/reels/{reel_id}/takes/{number}", status_code=204)
+async def add_take(
+    number: TakeNumber,
+    y: Annotated[int, Form(ge=0, le=1)],
+    file: list[UploadFile],
+    reel: OwnReel,
+    lab: TheLab,
+) -> None:
+    """Frames of one class, in order. Sending a number again replaces that take."""
+    if len(file) > takes.TAKE_FRAMES:
+        raise TooLargeError("A take has at most {most} frames.", most=takes.TAKE_FRAMES)
+    await lab.work(reel.add, number, y, [await uploaded_picture(each, lab.pools) for each in file])
+
+
+@router.delete("/api/reels/{reel_id}/takes/{number}", status_code=204)
+async def drop_take(number: TakeNumber, reel: OwnReel, lab: TheLab) -> None:
+    await lab.work(reel.drop, number)
+
+
+@router.post("/api/reels/{reel_id}/train")
+async def train_on_takes(reel: OwnReel, lab: TheLab) -> Training:
+    def work() -> Training:
+        taught = reel.train()
+        train, test = (
+            [take.y for take in taught.takes for _ in take.pictures[take.rows(held_out)]]
+            for held_out in (False, True)
+        )
+        return {
+            "train": {"y": train, "z": taught.view.z.tolist()},
+            "test": {"y": test, "z": taught.view.test_z.tolist()},
+        }
+
+    return await lab.work(work)
+
+
+@router.post("/api/reels/{reel_id}/look")
+async def judge_by_takes(file: UploadFile, reel: OwnReel, lab: TheLab) -> FrameVotes:
+    predictor = reel.taught.predictor
+    frame = await uploaded_picture(file, lab.pools)
+    return await lab.work(_frame_votes, predictor, frame, DEFAULT_STEPS)
+
+
+@router.post("/api/reels/{reel_id}/save", status_code=201, dependencies=HOST_ONLY)
+def save_takes(body: Names, reel: OwnReel, lab: TheLab) -> DatasetEntry:
+    """Keep the takes that were last trained on as a dataset. Only this writes frames to disk."""
+    zero, one = map(clean_name, body.classes)
+    if fold(zero) == fold(one):
+        raise InputError("Give the two things different names.")
+    store = lab.home.datasets
+    return store.add(store.free_name(clean_name(body.name)), reel.dataset((zero, one)))
+
+
+@router.delete("/api/reels/{reel_id}", status_code=204)
+async def forget_reel(reel: OwnReel, lab: TheLab) -> None:
+    lab.reels.drop(reel)
