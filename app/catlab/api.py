@@ -8,9 +8,11 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any, BinaryIO
+from weakref import WeakKeyDictionary
 
 from catlab.core import linalg
 from catlab.core.copies import Copies
+from catlab.core.examples import Picture
 from catlab.core.history import History, trained
 from catlab.core.metrics import Score, score
 from catlab.core.model import Array
@@ -18,20 +20,25 @@ from catlab.core.models import learner_for
 from catlab.core.predictor import Prediction, Predictor
 from catlab.core.problem import Problem
 from catlab.core.recipe import DEFAULT_STEPS, MAX_STEPS, Recipe, check_alpha, check_range
+from catlab.core.sight import PIXELS, Pretrained
 from catlab.data.dataset import Dataset
 from catlab.data.importing.reading import Collection, read_collection
 from catlab.data.pictures.large_file import LargeFile
-from catlab.data.pictures.reader import read_picture
+from catlab.data.pictures.reader import read_both, read_picture
 from catlab.errors import CatlabError, InputError, NotFoundError, StorageError
 from catlab.settings import data_home
 from catlab.store import exports, model_file
 from catlab.store.database import storage_errors
-from catlab.store.datasets import CLASSIC, NEGATIVES
+from catlab.store.datasets import CLASSIC, NEGATIVES, DatasetEntry
+from catlab.store.encoder import EncoderStore
 from catlab.store.files import replacing
 from catlab.store.home import Home
 
 Place = str | os.PathLike[str]
 Progress = Callable[[int, int], None]  # done, total
+
+# Where `load_dataset` found each kept dataset, so that its features are kept there too.
+_kept_as: WeakKeyDictionary[Dataset, tuple[Path, DatasetEntry]] = WeakKeyDictionary()
 
 
 def _silent(done: int, total: int) -> None:
@@ -60,6 +67,11 @@ class Model:
         return self.predictor.classes
 
     @property
+    def features(self) -> str:
+        """What it sees: "pixels" or "pretrained"."""
+        return self.predictor.sight.name
+
+    @property
     def hidden(self) -> list[int]:
         """The sizes of the hidden layers; none for one neuron."""
         return list(self.predictor.recipe().hidden)
@@ -75,8 +87,16 @@ class Model:
 
     def classify(self, picture: Place | bytes) -> Prediction:
         """`z`, `p` and `label` for a picture file, given by its path or its content."""
+        return self.predict(self.read(picture))
+
+    def read(self, picture: Place | bytes) -> Picture:
+        """A picture file at the sizes that this model needs."""
         source = picture if isinstance(picture, bytes) else Path(picture)
-        return self.predictor.predict(read_picture(source))
+        return Picture(read_picture(source)) if self.features == "pixels" else read_both(source)
+
+    def predict(self, picture: Picture) -> Prediction:
+        with linalg.one_blas_thread():
+            return self.predictor.predict(picture)
 
     def save(self, path: Place) -> None:
         with _writing(path) as file:
@@ -120,7 +140,8 @@ class Training:
     def save_script(self, path: Place) -> None:
         """A zip with a NumPy script that repeats this training and classifies pictures."""
         with _writing(path) as file:
-            exports.write_script(file, self._history, self._history.reached, self.model.predictor)
+            history, encoder = self._history, EncoderStore(data_home())
+            exports.write_script(file, history, history.reached, self.model.predictor, encoder)
 
 
 def load_dataset(
@@ -134,10 +155,12 @@ def load_dataset(
             if entry and entry.built_in == NEGATIVES and path.exists():
                 entry = None  # the user's own folder of that name comes first
             if entry or data == CLASSIC:
-                dataset = home.datasets.load(home.datasets.named(data))
-                if positive in (None, dataset.classes[1]):
-                    return dataset
-                return Collection.from_dataset(dataset).to_dataset(positive)
+                entry = home.datasets.named(data)
+                dataset = home.datasets.load(entry)
+                if positive not in (None, dataset.classes[1]):
+                    dataset = Collection.from_dataset(dataset).to_dataset(positive)
+                _kept_as[dataset] = (home.folder, entry)
+                return dataset
     return read_collection(_existing(data), progress).to_dataset(positive)
 
 
@@ -161,6 +184,15 @@ def keep_dataset(dataset: Dataset, name: str) -> None:
         home.datasets.add(name, dataset)
 
 
+def with_features(dataset: Dataset, *, progress: Progress = _silent) -> Dataset:
+    """The dataset with its pretrained features. Those of a kept one are computed only once."""
+    if not any(len(side.without_features()) for side in (dataset.train, dataset.test)):
+        return dataset
+    folder, entry = _kept_as.get(dataset, (data_home(), None))
+    with closing(Home(folder)) as home, linalg.one_blas_thread():
+        return home.features.complete(dataset, entry, progress)
+
+
 def train(
     data: Dataset | Place,
     alpha: float | None = None,
@@ -177,9 +209,12 @@ def train(
     if alpha is not None:
         check_alpha(alpha)
     dataset = data if isinstance(data, Dataset) else load_dataset(data)
+    sight = PIXELS
+    if recipe.features != sight.name:
+        dataset, sight = with_features(dataset), Pretrained(EncoderStore(data_home()).load)
     with linalg.one_blas_thread():
         started = time.perf_counter()
-        learner = learner_for(Problem(dataset.train, dataset.test), recipe)
+        learner = learner_for(Problem(dataset.train, dataset.test, sight=sight), recipe)
         alpha = alpha or learner.default_alpha
         history = trained(learner, alpha, steps, with_test=False, progress=progress)
         if history.record.overflowed:
@@ -187,7 +222,7 @@ def train(
         view = history.view(steps)
         predictor = view.predictor(dataset.classes)
         train_score = score(view.z, learner.train.labels)
-        test_score = score(predictor.z(learner.test.pixels), learner.test.labels)
+        test_score = score(predictor.z(learner.problem.test_X), learner.test.labels)
         seconds = time.perf_counter() - started
     dead, cost = [sum(layer) for layer in view.dead()], history.record.costs[0]
     _warn_of_dead_layer(recipe, dead)

@@ -27,7 +27,6 @@ from catlab.core.metrics import Score
 from catlab.core.recipe import DEFAULT_STEPS, OPTIONS, layer_sizes
 from catlab.data.builtin.classic import copy_classic, download_classic
 from catlab.data.dataset import Dataset
-from catlab.data.pictures.reader import read_picture
 from catlab.data.pictures.render import png
 from catlab.errors import CatlabError
 from catlab.settings import Settings, data_home
@@ -246,6 +245,9 @@ def train(
         if path.is_dir() or not path.parent.is_dir():  # better now than after a long training
             raise click.UsageError(f"Cannot write {path}: give a file in a folder that exists.")
     dataset = _load(data, positive)
+    if options["features"] == "pretrained":
+        with _progress("Computing features") as progress:
+            dataset = api.with_features(dataset, progress=progress)
     with _progress("Training") as progress, warnings.catch_warnings(record=True) as warned:
         warnings.simplefilter("always", RuntimeWarning)
         result = api.train(dataset, progress=progress, **options)
@@ -278,11 +280,15 @@ def train(
         }
         if model.hidden:
             summary |= {"hidden": model.hidden, "activation": model.activation, "dead": result.dead}
+        if model.features != "pixels":
+            summary["features"] = model.features
         click.echo(json.dumps(summary))
         for line in _copies_in_words(result.copies):
             _complain(line)
         return
     _describe(dataset)
+    if model.features != "pixels":
+        click.echo("Features: 576 from the pretrained MobileNetV3-Small")
     if model.hidden:
         click.echo(
             f"Hidden layers: {', '.join(map(str, model.hidden))} ({model.activation}); "
@@ -314,14 +320,14 @@ def classify(model_path: Path, files: list[str], as_json: bool, save_input: Path
     model, failed = api.load_model(model_path), False
     for file in files:
         try:
-            picture = read_picture(Path(file))
+            picture = model.read(file)
         except CatlabError as error:
             _complain(f"{file}: {error}")
             failed = True
             continue
         if save_input:
-            _save_input(picture, save_input, Path(file).name)
-        found = model.predictor.predict(picture)
+            _save_input(picture.pixels, save_input, Path(file).name)
+        found = model.predict(picture)
         if as_json:
             click.echo(json.dumps({"file": file, "z": found.z, "p": found.p, "label": found.label}))
         else:

@@ -2,9 +2,13 @@
 
 python retrain.py              trains again and compares with model.npz  (needs numpy)
 python retrain.py PICTURE...   classifies with model.npz  (also needs pillow and pillow-heif)
+
+A model on pretrained features trains from the features in run.npz. To classify, it runs the
+network in encoder/ with core/encoder.py, and needs safetensors too.
 """
 
 import sys
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -27,7 +31,8 @@ def layers_in(arrays: dict[str, Any]) -> list[Layer]:
 
 def retrain(activation: network.Activation) -> list[Layer]:
     run = dict(np.load(HERE / "run.npz"))
-    X = model.features(run["pixels"])  # (n_x, m): examples are columns
+    # (n_x, m): examples are columns
+    X = model.features(run["pixels"]) if "pixels" in run else run["pretrained"].T.astype(float)
     Y = run["labels"][None, :]  # (1, m)
     m, batch = X.shape[1], int(run["batch"])
     slope = model.squared_loss_slope if run["squared"] else model.loss_slope
@@ -53,6 +58,24 @@ def retrain(activation: network.Activation) -> list[Layer]:
     return [Layer(W, b - W @ mean), *later]
 
 
+def seen(path: Path, features: str) -> Any:
+    """x (n_x, 1) of a picture file."""
+    from catlab.data.pictures.reader import read_both, read_picture
+
+    if features == "pixels":
+        return model.features(read_picture(path)[None])
+    return encoder().features(read_both(path).sharpest[None]).T.astype(float)
+
+
+@cache
+def encoder() -> Any:
+    from safetensors.numpy import load_file
+
+    from catlab.core.encoder import Encoder
+
+    return Encoder(load_file(HERE / "encoder" / "model.safetensors"))
+
+
 @np.errstate(over="ignore")  # σ of a very negative z is 1 / ∞ = 0
 def main() -> None:
     saved = dict(np.load(HERE / "model.npz"))
@@ -66,9 +89,8 @@ def main() -> None:
         )
         print(f"b = {again[-1].b.item():.6f}; largest difference from model.npz: {gap:.1e}")
     for name in sys.argv[1:]:
-        from catlab.data.pictures.reader import read_picture
-
-        _, z = network.forward(layers, model.features(read_picture(Path(name))[None]), activation)
+        x = seen(Path(name), str(saved.get("features", "pixels")))
+        _, z = network.forward(layers, x, activation)
         p = model.sigmoid(z).item()
         print(f"{name}: {saved['classes'][int(p > 0.5)]}, p = {p:.9f}")
 

@@ -4,6 +4,7 @@ from scipy.special import expit
 from sklearn.decomposition import PCA
 from sklearn.metrics import confusion_matrix
 
+from catlab.core.examples import Picture
 from catlab.core.linear import insights
 from catlab.core.linear.classifier import Classifier
 from catlab.core.metrics import confusion
@@ -20,7 +21,7 @@ def history(request):
 
 def test_trails_follow_the_weights_and_the_prediction(history):
     steps, weights = insights.weight_trail(history, slice(6, 9))
-    _, predictions = history.prediction_trail(TEST.pixels[0])
+    _, predictions = history.prediction_trail(Picture(TEST.pixels[0]))
     views = [history.view(step) for step in steps]
     assert (steps[0], steps[-1]) == (0, 90)
     assert pytest.approx(np.array([view.w[6:9] for view in views])) == weights.T
@@ -54,7 +55,7 @@ def test_influences_match_a_loop_that_keeps_each_pictures_share_of_w(center, opt
         shares[rows] -= 0.2 * dz[:, None] * X[rows]
     r = x - np.polyval(np.polyfit(mean, x, 1), mean)
 
-    found = insights.influences(learner, history.state_at(30), TEST.pixels[0])
+    found = insights.influences(learner, history.state_at(30), Picture(TEST.pixels[0]))
     assert found.terms == pytest.approx(shares @ r)
     assert found.start == pytest.approx(start @ r)
     assert found.likeness == pytest.approx(X @ r)
@@ -65,10 +66,12 @@ def test_influences_match_a_loop_that_keeps_each_pictures_share_of_w(center, opt
 def test_brightness_does_not_choose_the_influences_and_many_pictures_give_none():
     dark = TEST.pixels[0] // 2
     few, many = (fast(TRAIN, TEST, 0.2, 30, by_weights=form) for form in (False, True))
-    one, other = (insights.influences(few.learner, few.state_at(30), x) for x in (dark, dark + 99))
+    one, other = (
+        insights.influences(few.learner, few.state_at(30), Picture(x)) for x in (dark, dark + 99)
+    )
     assert one.terms == pytest.approx(other.terms)
     assert one.plain != pytest.approx(other.plain)
-    assert insights.influences(many.learner, many.state_at(30), dark) is None
+    assert insights.influences(many.learner, many.state_at(30), Picture(dark)) is None
 
 
 def test_the_first_step_is_made_of_the_class_means():

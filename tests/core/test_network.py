@@ -5,8 +5,9 @@ from hypothesis import strategies as st
 from scipy.special import expit, log_expit
 
 from catlab.core import network
-from catlab.core.examples import N_X
+from catlab.core.examples import N_X, Picture
 from catlab.core.history import History
+from catlab.core.inputs import Inputs
 from catlab.core.metrics import score
 from catlab.core.network import ACTIVATIONS, Layer
 from catlab.core.network_classifier import NetworkClassifier
@@ -162,12 +163,12 @@ def test_a_verdict_is_the_runs_own_z_and_its_votes_leave_only_the_bias(activatio
     history = fast(train, test, None, 9, hidden=[4, 3], activation=activation)
     view, picture = history.view(9), test.pixels[0]
     model = view.predictor(("a", "b"))
-    assert model.z(test.pixels) == pytest.approx(view.test_z)
-    assert model.turned().z(test.pixels) == pytest.approx(-view.test_z)
-    assert history.prediction_trail(picture)[1][-1] == pytest.approx(expit(view.test_z[0]))
+    assert model.z(Inputs(test.pixels)) == pytest.approx(view.test_z)
+    assert model.turned().z(Inputs(test.pixels)) == pytest.approx(-view.test_z)
+    assert history.prediction_trail(Picture(picture))[1][-1] == pytest.approx(expit(view.test_z[0]))
     if activation != "sigmoid":  # σ(0) = ½ acts as a bias
         bare = NetworkClassifier([Layer(W, 0 * b) for W, b in model.layers], activation, ("a", "b"))
-        assert bare.votes(picture).sum() == pytest.approx(bare.predict(picture).z)
+        assert bare.votes(Picture(picture)).sum() == pytest.approx(bare.predict(Picture(picture)).z)
 
 
 @pytest.mark.parametrize("hidden", [[7], [9, 9, 9, 9]])

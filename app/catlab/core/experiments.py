@@ -21,8 +21,8 @@ class Experiment:
     steps: int | None = None
 
     def recipe(self, asked: Recipe) -> Recipe:
-        """It is about one neuron, unless it names a network."""
-        return replace(asked, **{"hidden": (), **self.options})
+        """It is about one neuron on pixels, unless it names a network."""
+        return replace(asked, **{"hidden": (), "features": "pixels", **self.options})
 
     def alpha(self, learner: Learner) -> float | None:
         """None leaves α alone. A model with no safe mark scales its default."""

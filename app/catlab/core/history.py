@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from catlab.core import model
-from catlab.core.examples import Bytes
+from catlab.core.examples import Picture
 from catlab.core.learner import Learner, View
 from catlab.core.model import Array
 
@@ -139,7 +139,7 @@ class History:
         return self.learner.view(self.state_at(step), step)
 
     @np.errstate(over="ignore")
-    def prediction_trail(self, picture: Bytes) -> tuple[list[int], Array]:
+    def prediction_trail(self, picture: Picture) -> tuple[list[int], Array]:
         """How ŷ of one picture moved."""
         steps, states = self.samples(TRAIL_POINTS)
         return steps, model.sigmoid(self.learner.picture_z(states, picture))

@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from catlab.core import linalg
-from catlab.core.examples import Bytes
 from catlab.core.model import Array
 
 
@@ -16,7 +15,7 @@ from catlab.core.model import Array
 class Inputs:
     """X (n_x, m) is `values.T / scale`. Pixels stay bytes: an eighth of the memory of X."""
 
-    values: Bytes  # (m, n_x)
+    values: NDArray[Any]  # (m, n_x): bytes, or float32 features
     scale: int = 255
 
     def __len__(self) -> int:
@@ -32,9 +31,14 @@ class Inputs:
         mean: Array = self.values.sum(axis=0, dtype=np.float64) / (self.scale * len(self))
         return mean
 
+    def first(self) -> Array:
+        """x (n_x,) of the first example."""
+        x: Array = self.values[0].astype(np.float64) / self.scale
+        return x
+
     def rows(self, features: slice) -> Array:
         """A few features (m, k) of every example."""
-        return self.values[:, features] / self.scale
+        return self.values[:, features].astype(np.float64) / self.scale
 
     def project(self, W: Array) -> Array:
         """W·X for k weight vectors: (k, n_x) → (k, m)."""
@@ -46,4 +50,7 @@ class Inputs:
 
     def gram(self, other: "Inputs") -> NDArray[Any]:
         """Every example here times every one there, times scale²: (m, m_other)."""
-        return linalg.gram(self.values, other.values)
+        if self.values.dtype == np.uint8:
+            return linalg.gram(self.values, other.values)
+        here = self.values.astype(np.float64)
+        return here @ (here if other is self else other.values.astype(np.float64)).T

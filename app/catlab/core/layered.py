@@ -9,7 +9,7 @@ from itertools import pairwise
 import numpy as np
 
 from catlab.core import model, network
-from catlab.core.examples import Bytes
+from catlab.core.examples import Picture
 from catlab.core.learner import RANDOM_START_SCALE, Learner, View, round_below
 from catlab.core.linear.spaces import space_for
 from catlab.core.model import Array
@@ -30,7 +30,7 @@ ALPHA_MULTIPLES = {  # for 1, 2, 3 and 4 hidden layers
 
 class Network(Learner):
     kind = "network"
-    tools = ("whatif", "unit", "example", "gallery", "compare", "save")
+    all_tools = ("whatif", "unit", "example", "gallery", "compare", "save")
     safe_alpha = None  # J is no longer one bowl
 
     def __init__(self, problem: Problem, recipe: Recipe, initial: Predictor | None = None) -> None:
@@ -135,9 +135,9 @@ class Network(Learner):
         units, later = self._each_unit(states)
         return self._z(self.space.test_z(units), later)
 
-    def picture_z(self, states: Array, picture: Bytes) -> Array:
+    def picture_z(self, states: Array, picture: Picture) -> Array:
         units, later = self._each_unit(states)
-        Z1 = self.space.probe(units, model.features(picture[None]).T)
+        Z1 = self.space.probe(units, self.sight.of(picture).first()[None])
         return self._z(Z1 + self.space.bias(units)[:, None], later)[:, 0]
 
     @np.errstate(over="ignore", invalid="ignore")
@@ -175,8 +175,8 @@ class NetworkView(View):
         return self._layers
 
     def learnt(self) -> Array:
-        """W₁ without its random start, which would hide the rest in a picture."""
-        return self.layers()[0].W - self._learner.noise
+        """W₁ as pictures, without its random start, which would hide the rest."""
+        return self._learner.sight.drawn(self.layers()[0].W - self._learner.noise)
 
     def gradients(self) -> list[Layer]:
         """dW and db of each layer."""
@@ -199,7 +199,8 @@ class NetworkView(View):
 
     def pictures(self) -> Array:
         """The first layer's units."""
-        return self.layers()[0].W
+        return self._learner.sight.drawn(self.layers()[0].W)
 
     def predictor(self, classes: tuple[str, str]) -> NetworkClassifier:
-        return NetworkClassifier(self.layers(), self._learner.recipe.activation, classes)
+        learner = self._learner
+        return NetworkClassifier(self.layers(), learner.recipe.activation, classes, learner.sight)

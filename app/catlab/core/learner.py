@@ -5,7 +5,7 @@ They hold a *state*: a vector that only its learner can read.
 
 import math
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from catlab.core import model
 from catlab.core.cache import Sized
-from catlab.core.examples import Bytes, Examples
+from catlab.core.examples import Bytes, Examples, Picture
 from catlab.core.model import Array
 from catlab.core.predictor import Predictor
 from catlab.core.problem import BATCH_STREAM, LABEL_STREAM, Problem
@@ -46,7 +46,7 @@ class View(ABC):
 
     @abstractmethod
     def pictures(self) -> Array:
-        """The same in brief, for phones: k signed pictures (k, n_x), weights first."""
+        """The same in brief, for phones: k signed pictures (k, 64·64·3), weights first."""
 
     @abstractmethod
     def predictor(self, classes: tuple[str, str]) -> Predictor:
@@ -72,7 +72,7 @@ class Learner(ABC):
     """A model, its pictures and its recipe. It holds no state, so any number of runs share one."""
 
     kind: str  # names the layout of its states in storage
-    tools: tuple[str, ...]  # those of the lab's tools that apply to it
+    all_tools: tuple[str, ...]  # those of the lab's tools that apply to it on pixels
     start: Array  # the state at step 0
     step_work: int  # roughly the multiplications in one step
     default_alpha: float
@@ -80,14 +80,17 @@ class Learner(ABC):
     stuck = False  # the gradient at the start is exactly zero, so it never learns
 
     def __init__(self, problem: Problem, recipe: Recipe, initial: Predictor | None) -> None:
+        assert problem.sight.name == recipe.features
         self.problem = problem.subset(recipe)
+        self.sight = problem.sight
+        self.tools = tuple(tool for tool in self.all_tools if tool not in self.sight.unfit_tools)
         self.recipe = recipe
         self.initial = initial
         self.shared: list[Sized] = [problem, self.problem]  # what it holds of the cache
         labels = self.problem.train.labels
         if recipe.shuffle_labels:
             labels = np.random.default_rng([recipe.seed, LABEL_STREAM]).permutation(labels)
-        self.train = Examples(self.problem.train.pixels, labels)
+        self.train = replace(self.problem.train, labels=labels)
         self.test = self.problem.test
         self.m = len(labels)
         self.Y = labels.astype(np.float64)
@@ -114,7 +117,7 @@ class Learner(ABC):
         """z (k, m_test) of k states."""
 
     @abstractmethod
-    def picture_z(self, states: Array, picture: Bytes) -> Array:
+    def picture_z(self, states: Array, picture: Picture) -> Array:
         """z (k,) of any one picture at k states."""
 
     @abstractmethod
@@ -141,13 +144,20 @@ class Learner(ABC):
         a, Y = model.sigmoid(z), labels.astype(np.float64)
         return Outcomes(labels, z, a, self.loss(z, Y), self.loss_slope(a, Y))
 
-    def picture(self, number: int) -> Bytes:
+    def _place(self, number: int) -> tuple[Examples, int]:
         """Training pictures are numbered from 0, and test pictures after them."""
         if not 0 <= number < self.m + len(self.test):
             raise NotFoundError("There is no such picture.")
-        side, row = (self.train, number) if number < self.m else (self.test, number - self.m)
+        return (self.train, number) if number < self.m else (self.test, number - self.m)
+
+    def picture(self, number: int) -> Bytes:
+        side, row = self._place(number)
         pixels: Bytes = side.pixels[row]
         return pixels
+
+    def example(self, number: int) -> Picture:
+        """The same picture, ready for a verdict. It may be read from disk."""
+        return self.sight.example(*self._place(number))
 
     def batch_rows(self, step: int) -> NDArray[np.intp]:
         """The pictures that this step learns from. Each epoch deals them all out once."""

@@ -8,9 +8,11 @@ from functools import cached_property
 import numpy as np
 
 from catlab.core import model
-from catlab.core.examples import Bytes
+from catlab.core.examples import Picture
+from catlab.core.inputs import Inputs
 from catlab.core.model import Array
 from catlab.core.recipe import Recipe
+from catlab.core.sight import Sight
 
 
 @dataclass(frozen=True)
@@ -22,7 +24,7 @@ class Prediction:
 
 class Predictor(ABC):
     classes: tuple[str, str]  # the name of y = 0, then of y = 1
-    features = "pixels"  # what it sees of a picture
+    sight: Sight
 
     @cached_property
     def digest(self) -> str:
@@ -32,14 +34,14 @@ class Predictor(ABC):
 
     def recipe(self) -> Recipe:
         """The plainest recipe that trains a model of this shape."""
-        return Recipe()
+        return Recipe(features=self.sight.name)
 
     @abstractmethod
-    def z(self, pictures: Bytes) -> Array:
+    def z(self, X: Inputs) -> Array:
         """z (m,) of m pictures."""
 
     @abstractmethod
-    def votes(self, picture: Bytes) -> Array:
+    def votes(self, picture: Picture) -> Array:
         """A square map of what each part of the picture adds to z. The rest of z is bias."""
 
     @abstractmethod
@@ -48,7 +50,7 @@ class Predictor(ABC):
 
     @abstractmethod
     def pictures(self) -> Array:
-        """The weights as k signed pictures (k, n_x)."""
+        """The weights as k signed pictures (k, 64·64·3)."""
 
     @abstractmethod
     def with_classes(self, classes: tuple[str, str]) -> "Predictor":
@@ -59,7 +61,7 @@ class Predictor(ABC):
         """The same verdicts, with y = 0 and y = 1 swapped."""
 
     @np.errstate(over="ignore")
-    def predict(self, picture: Bytes) -> Prediction:
-        z = self.z(picture[None])
+    def predict(self, picture: Picture) -> Prediction:
+        z = self.z(self.sight.of(picture))
         label = self.classes[int(model.verdict(z).item())]
         return Prediction(z.item(), model.sigmoid(z).item(), label)

@@ -9,24 +9,28 @@ from numpy.typing import NDArray
 from catlab.core.cache import Cache
 from catlab.core.copies import Copies, count_copies
 from catlab.core.examples import Examples
-from catlab.core.inputs import Inputs
 from catlab.core.recipe import Recipe
+from catlab.core.sight import PIXELS, Sight
 
 # One seed feeds independent streams, so that one option never disturbs another's draw.
 START_STREAM, SUBSET_STREAM, LABEL_STREAM, BATCH_STREAM = range(4)
 
 
 class Problem:
-    def __init__(self, train: Examples, test: Examples, cache: Cache | None = None) -> None:
+    def __init__(
+        self, train: Examples, test: Examples, cache: Cache | None = None, sight: Sight = PIXELS
+    ) -> None:
         self.train = train
         self.test = test
-        self.X = Inputs(train.pixels)
-        self.test_X = Inputs(test.pixels)
+        self.sight = sight
+        self.X = sight.inputs(train)
+        self.test_X = sight.inputs(test)
         self.cache = cache or Cache()
 
     @property
     def nbytes(self) -> int:
-        return self.train.pixels.nbytes + self.test.pixels.nbytes
+        held = (self.train.pixels, self.test.pixels, self.train.features, self.test.features)
+        return sum(array.nbytes for array in held if array is not None)
 
     @cached_property
     def copies(self) -> Copies:
@@ -47,7 +51,9 @@ class Problem:
             return self
         return self.cache.get(
             (self, "subset", count, seed),
-            lambda: Problem(self.train.take(self._stratified(count, seed)), self.test, self.cache),
+            lambda: Problem(
+                self.train.take(self._stratified(count, seed)), self.test, self.cache, self.sight
+            ),
         )
 
     def _stratified(self, count: int, seed: int) -> NDArray[np.intp]:

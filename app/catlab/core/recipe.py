@@ -66,6 +66,11 @@ def option(default: Any, **about: Any) -> Any:
 
 @dataclass(frozen=True, kw_only=True)
 class Recipe:
+    features: Literal["pixels", "pretrained"] = option(
+        "pixels",
+        help="What the model sees: the pixels, or 576 features from a pretrained network.",
+        label=N_("Pretrained features"),
+    )
     hidden: tuple[int, ...] = option(
         (),
         low=1,

@@ -1,8 +1,10 @@
 """What a model trains on."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from catlab.core.examples import Examples
+import numpy as np
+
+from catlab.core.examples import Examples, Floats
 from catlab.errors import CatlabError
 
 CAT_CLASSES = ("non-cat", "cat")
@@ -22,3 +24,13 @@ class Dataset:
     train: Examples  # holds both classes
     test: Examples  # may be empty when there are very few pictures
     skipped: tuple[Skipped, ...] = ()
+
+    def features(self) -> Floats:
+        """A new array of the training pictures' features, then the test ones'. NaN is unknown."""
+        sides = (self.train, self.test)
+        return np.ascontiguousarray(np.vstack([side.known_features() for side in sides]))
+
+    def with_features(self, values: Floats) -> "Dataset":
+        m = len(self.train)
+        train = replace(self.train, features=values[:m])
+        return replace(self, train=train, test=replace(self.test, features=values[m:]))

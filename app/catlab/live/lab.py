@@ -10,6 +10,7 @@ from catlab.core.linalg import one_blas_thread
 from catlab.errors import CatlabError
 from catlab.live.broadcast import Feed
 from catlab.live.classroom.rooms import Rooms
+from catlab.live.held_pictures import HeldPictures
 from catlab.live.imports import Imports
 from catlab.live.jobs import Job
 from catlab.live.runs.registry import Runs
@@ -32,6 +33,7 @@ class Lab:
         self.rooms = Rooms(self.runs)
         self.imports = Imports(home.folder)
         self.reels = Reels()
+        self.pictures = HeldPictures()
         self.download: Job[DatasetEntry] | None = None
         self.encoder_download: Job[None] | None = None
 
@@ -72,6 +74,7 @@ class Lab:
                     feed.heartbeat()
             try:
                 self.reels.tidy()
+                self.pictures.tidy()
                 await self.runs.tidy()
                 await self.work(self.home.rooms.erase_ended)
                 if second % SWEEP_SECONDS == 2:

@@ -10,12 +10,13 @@ from pathlib import Path
 
 import numpy as np
 
-from catlab.core.examples import N_X, Bytes, Examples, large_pictures
+from catlab.core.examples import N_X, Bytes, Examples, Floats, large_pictures
 from catlab.data.builtin.drawn import draw_dataset
 from catlab.data.builtin.negatives import with_negatives
 from catlab.data.dataset import Dataset
 from catlab.errors import CatlabError, ConflictError, NotFoundError, StorageError
 from catlab.store.database import Database, storage_errors
+from catlab.store.feature_file import read_features, write_features
 from catlab.store.files import UNFINISHED, replacing
 from catlab.store.large_pictures import open_large, write_large
 from catlab.store.names import MAX_NAME, clean_name, normal_name
@@ -61,6 +62,9 @@ class DatasetStore:
 
     def _large_path(self, dataset_id: str) -> Path:
         return self._folder / f"{dataset_id}.large"
+
+    def _features_path(self, dataset_id: str) -> Path:
+        return self._folder / f"{dataset_id}.features"
 
     def _stored(self) -> list[DatasetEntry]:
         with self._database.transaction() as db:
@@ -126,7 +130,23 @@ class DatasetStore:
             raise NotFoundError("This dataset no longer exists.")
         return np.frombuffer(row["labels"], np.uint8)
 
+    def features(self, entry: DatasetEntry) -> Floats | None:
+        return read_features(self._features_path(entry.id), entry.m_train + entry.m_test)
+
+    def keep_features(self, entry: DatasetEntry, features: Floats) -> None:
+        path = self._features_path(entry.id)
+        with storage_errors(self._database.home):
+            write_features(path, features)
+            if all(entry.id != kept.id for kept in self._stored()):  # deleted meanwhile
+                path.unlink(missing_ok=True)
+
     def load(self, entry: DatasetEntry, *, mapped: bool = False) -> Dataset:
+        """With the features that it has. `mapped` leaves them and the pixels on disk."""
+        dataset = self._load_pictures(entry, mapped)
+        features = None if mapped else self.features(entry)
+        return dataset if features is None else dataset.with_features(features)
+
+    def _load_pictures(self, entry: DatasetEntry, mapped: bool) -> Dataset:
         if entry.built_in == NEGATIVES:
             return with_negatives(self.load(self.named(DRAWN), mapped=True))
         labels = self._stored_labels(entry)
@@ -135,6 +155,9 @@ class DatasetStore:
         except (OSError, ValueError, EOFError) as error:
             # Another version of catlab may draw other pictures, which would not fit the labels.
             if entry.name == DRAWN and np.array_equal(_labels(drawn := draw_dataset()), labels):
+                with storage_errors(self._database.home):
+                    for stale in (entry.id, NEGATIVES):
+                        self._features_path(stale).unlink(missing_ok=True)
                 self._write_pixels(entry.id, drawn)
                 return drawn
             if entry.name == CLASSIC:
@@ -186,6 +209,8 @@ class DatasetStore:
         header = {"descr": "|u1", "fortran_order": False, "shape": shape}
         with storage_errors(self._database.home):
             self._folder.mkdir(exist_ok=True)
+            if dataset.train.features is not None or dataset.test.features is not None:
+                write_features(self._features_path(dataset_id), dataset.features())
             readers = [*dataset.train.large_readers, *dataset.test.large_readers]
             checksums = write_large(self._large_path(dataset_id), readers)
             with replacing(self._path(dataset_id)) as file:
@@ -245,6 +270,7 @@ class DatasetStore:
         with suppress(StorageError), self._database.transaction() as db:
             self._path(dataset_id).unlink(missing_ok=True)
             self._large_path(dataset_id).unlink(missing_ok=True)
+            self._features_path(dataset_id).unlink(missing_ok=True)
             db.execute("DELETE FROM loose_files WHERE dataset = ?", [dataset_id])
 
     def sweep(self) -> None:

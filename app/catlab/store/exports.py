@@ -10,13 +10,16 @@ import numpy as np
 from catlab.core.examples import PICTURE_SHAPE, SIDE
 from catlab.core.history import History, Record
 from catlab.core.predictor import Predictor
+from catlab.core.sight import PIXELS
 from catlab.data.pictures.render import png, signed_picture
+from catlab.store.encoder import FILE, EncoderStore
 from catlab.store.model_file import encode_model
 
 # catlab's own formulas and reader, so that the script does the same sums on the same pixels.
 LIBRARY = (
     "core/model.py",
     "core/network.py",
+    "core/encoder.py",
     "data/pictures/reader.py",
     "core/examples.py",
     "errors.py",
@@ -43,7 +46,9 @@ def weights_png(predictor: Predictor) -> bytes:
     return png(sheet, zoom=max(2, 8 // across), width=sheet.shape[1])
 
 
-def write_script(file: IO[bytes], history: History, step: int, predictor: Predictor) -> None:
+def write_script(
+    file: IO[bytes], history: History, step: int, predictor: Predictor, encoder: EncoderStore
+) -> None:
     """A zip that repeats the run up to `step` and classifies pictures, without catlab."""
     learner, recipe = history.learner, history.learner.recipe
     start = history.view(0).predictor(predictor.classes)
@@ -53,11 +58,14 @@ def write_script(file: IO[bytes], history: History, step: int, predictor: Predic
         for path in LIBRARY:
             archive.writestr(f"library/catlab/{path}", files("catlab").joinpath(path).read_bytes())
         archive.writestr("library/catlab/__init__.py", "")
+        if learner.sight is not PIXELS:
+            archive.writestr(f"encoder/{FILE}", encoder.read())
+            notice = files("catlab.templates").joinpath("export/NOTICE.txt").read_bytes()
+            archive.writestr("encoder/NOTICE.txt", notice)
         archive.writestr("model.npz", encode_model(predictor))
         with archive.open("run.npz", "w", force_zip64=True) as member:
             np.savez(
                 member,
-                pixels=learner.train.pixels,
                 labels=learner.train.labels,
                 alphas=np.array([history.record.alpha_at(turn) for turn in range(step)]),
                 squared=recipe.loss == "squared",
@@ -66,5 +74,5 @@ def write_script(file: IO[bytes], history: History, step: int, predictor: Predic
                 batch=learner.batch,
                 seed=recipe.seed,
                 allow_pickle=False,
-                **start.arrays(),
+                **{recipe.features: learner.problem.X.values, **start.arrays()},
             )

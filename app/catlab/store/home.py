@@ -7,6 +7,7 @@ from catlab.store.damage import Notices
 from catlab.store.database import Database
 from catlab.store.datasets import DatasetStore
 from catlab.store.encoder import EncoderStore
+from catlab.store.features import FeatureStore
 from catlab.store.rooms import RoomStore
 from catlab.store.runs import RunStore
 
@@ -18,6 +19,7 @@ class Home:
         self.notices = Notices()
         self.datasets = DatasetStore(self._database)
         self.encoder = EncoderStore(folder)
+        self.features = FeatureStore(self.datasets, self.encoder)
         self.runs = RunStore(self._database, self.notices)
         self.rooms = RoomStore(self._database, self.notices)
 

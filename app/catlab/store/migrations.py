@@ -49,6 +49,7 @@ FORMAT_2 = [
     "ALTER TABLE runs ADD COLUMN shown INTEGER NOT NULL DEFAULT 0",
     "UPDATE runs SET shown = reached",
     "ALTER TABLE runs ADD COLUMN set_aside TEXT",
+    "ALTER TABLE wall ADD COLUMN features BLOB",
     "ALTER TABLE runs ADD COLUMN model TEXT NOT NULL DEFAULT 'neuron'",
     # A row from format 1 has no checksum until it is next saved.
     "ALTER TABLE runs ADD COLUMN checksum INTEGER",

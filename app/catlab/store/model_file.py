@@ -15,20 +15,21 @@ from typing import Any
 
 import numpy as np
 
-from catlab.core.examples import N_X
 from catlab.core.linear.classifier import Classifier
 from catlab.core.model import Array
 from catlab.core.network import ACTIVATIONS, Layer
 from catlab.core.network_classifier import NetworkClassifier
 from catlab.core.predictor import Predictor
 from catlab.core.recipe import MAX_LAYERS, MAX_UNITS
+from catlab.core.sight import PIXELS, Pretrained, Sight
 from catlab.data.names import tidy
 from catlab.errors import InputError, TooLargeError
+from catlab.settings import data_home
+from catlab.store.encoder import EncoderStore
 
 MAX_BYTES = 7_000_000  # one neuron takes 100 kB, and the largest network 6.4 MB
 MAX_WEIGHT = 1e30
 MAX_CLASS_NAME = 2000  # whatever an import allows, with its unprintable letters spelt out
-INPUTS = {"pixels": N_X}  # how many numbers a model reads, by its `features`
 DAMAGE = (
     zipfile.BadZipFile,
     zlib.error,
@@ -45,8 +46,8 @@ DAMAGE = (
 def encode_model(predictor: Predictor) -> bytes:
     file, recipe = io.BytesIO(), predictor.recipe()
     about: dict[str, Any] = {"classes": predictor.classes, "format": 1}
-    if recipe.hidden or predictor.features != "pixels":
-        about |= {"format": 2, "activation": recipe.activation, "features": predictor.features}
+    if recipe.hidden or predictor.sight is not PIXELS:
+        about |= {"format": 2, "activation": recipe.activation, "features": recipe.features}
     np.savez(file, **predictor.arrays(), **about, allow_pickle=False)
     return file.getvalue()
 
@@ -70,24 +71,25 @@ def _model(archive: zipfile.ZipFile) -> Predictor:
             "This model file has a format that this catlab does not know. Update catlab."
         )
     if version.item() == 1:
-        return _neuron(archive, N_X)
-    n_x = INPUTS[_choice(archive, "features", INPUTS)]
-    return _neuron(archive, n_x) if "w.npy" in archive.namelist() else _network(archive, n_x)
+        return _neuron(archive, PIXELS)
+    sights = {"pixels": PIXELS, "pretrained": Pretrained(EncoderStore(data_home()).load)}
+    sight = sights[_choice(archive, "features", sights)]
+    return (_neuron if "w.npy" in archive.namelist() else _network)(archive, sight)
 
 
-def _neuron(archive: zipfile.ZipFile, n_x: int) -> Classifier:
+def _neuron(archive: zipfile.ZipFile, sight: Sight) -> Classifier:
     w, b = _weights(archive, "w"), _weights(archive, "b")
-    if w.shape != (n_x, 1) or b.size != 1:
-        raise InputError("In a model, w must be {n} × 1 numbers and b one number.", n=n_x)
-    return Classifier(w, b.item(), _classes(archive))
+    if w.shape != (sight.n_x, 1) or b.size != 1:
+        raise InputError("In a model, w must be {n} × 1 numbers and b one number.", n=sight.n_x)
+    return Classifier(w, b.item(), _classes(archive), sight)
 
 
-def _network(archive: zipfile.ZipFile, n_in: int) -> NetworkClassifier:
+def _network(archive: zipfile.ZipFile, sight: Sight) -> NetworkClassifier:
     named = (re.fullmatch(r"[Wb](\d{1,9})\.npy", name) for name in archive.namelist())
     count = max([2, *(int(match[1]) for match in named if match)])
     if count > MAX_LAYERS + 1:
         raise InputError("A network has at most {most} hidden layers.", most=MAX_LAYERS)
-    layers = []
+    layers, n_in = [], sight.n_x
     for i in range(1, count + 1):
         W, b = _weights(archive, f"W{i}"), _weights(archive, f"b{i}")
         if i == count and W.shape != (1, n_in):
@@ -101,7 +103,7 @@ def _network(archive: zipfile.ZipFile, n_in: int) -> NetworkClassifier:
         layers.append(Layer(W, b.reshape(-1, 1)))
         n_in = len(W)
     activation = _choice(archive, "activation", ACTIVATIONS)
-    return NetworkClassifier(layers, activation, _classes(archive))
+    return NetworkClassifier(layers, activation, _classes(archive), sight)
 
 
 def _weights(archive: zipfile.ZipFile, key: str) -> Array:

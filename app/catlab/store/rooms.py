@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from catlab.core.examples import N_X, Bytes
+from catlab.core.examples import N_FEATURES, N_X, Bytes, Floats, Picture
 from catlab.errors import DamagedError, StorageError
 from catlab.store.damage import Notices, checksum, decoding, verify
 from catlab.store.database import Database
@@ -22,12 +22,18 @@ class Photo:
     classes: tuple[str, str]  # what its label meant when it was offered
     label: int
     pixels: Bytes  # (n_x,)
+    features: Floats | None = None  # of its 224×224, which is not kept; None without the encoder
+
+    @property
+    def picture(self) -> Picture:
+        return Picture(self.pixels, features=self.features)
 
 
 def _photo(row: sqlite3.Row) -> Photo:
-    verify(row, "id", "room", "negative", "positive", "label", "pixels")
+    verify(row, "id", "room", "negative", "positive", "label", "pixels", "features")
     pixels = np.frombuffer(row["pixels"], np.uint8).reshape(N_X)
-    return Photo(row["id"], (row["negative"], row["positive"]), row["label"], pixels)
+    features = row["features"] and np.frombuffer(row["features"], "<f4").reshape(N_FEATURES)
+    return Photo(row["id"], (row["negative"], row["positive"]), row["label"], pixels, features)
 
 
 class RoomStore:
@@ -99,9 +105,12 @@ class RoomStore:
         return photos
 
     def hang(self, code: str, photo: Photo) -> None:
-        row = (photo.id, code, *photo.classes, int(photo.label), photo.pixels.tobytes())
+        features = None if photo.features is None else photo.features.astype("<f4").tobytes()
+        row = (photo.id, code, *photo.classes, int(photo.label), photo.pixels.tobytes(), features)
         with self._database.transaction() as db:
-            db.execute("INSERT OR REPLACE INTO wall VALUES (?,?,?,?,?,?,?)", [*row, checksum(*row)])
+            db.execute(
+                "INSERT OR REPLACE INTO wall VALUES (?,?,?,?,?,?,?,?)", [*row, checksum(*row)]
+            )
 
     def take_down(self, photo_id: str) -> None:
         with self._database.transaction() as db:

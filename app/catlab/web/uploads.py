@@ -41,7 +41,7 @@ async def uploaded_picture(file: UploadFile, pools: Pools) -> Picture:
 
 def verdict(picture: Picture, run: Run, snapshot: Snapshot) -> Verdict:
     classes = run.classes
-    prediction = snapshot.predictor(classes).predict(picture.pixels)
+    prediction = snapshot.predictor(classes).predict(picture)
     return {
         "step": snapshot.step,
         "z": prediction.z,

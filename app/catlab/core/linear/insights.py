@@ -5,12 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from catlab.core import model
-from catlab.core.examples import Bytes
+from catlab.core.examples import Bytes, Picture
 from catlab.core.history import TRAIL_POINTS, History
 from catlab.core.learner import Learner
 from catlab.core.linear.neuron import Neuron
 from catlab.core.linear.spaces import PictureSpace
 from catlab.core.model import Array
+from catlab.core.sight import PIXELS
 from catlab.errors import ConflictError
 
 
@@ -20,9 +21,15 @@ def as_neuron(learner: Learner) -> Neuron:
     return learner
 
 
+def as_pixel_neuron(learner: Learner) -> Neuron:
+    if learner.sight is not PIXELS:
+        raise ConflictError("This works on pixels only, and this model sees pretrained features.")
+    return as_neuron(learner)
+
+
 def weight_trail(history: History, features: slice) -> tuple[list[int], Array]:
     """How a few weights moved: steps, and one row of values for each weight."""
-    space = as_neuron(history.learner).space
+    space = as_pixel_neuron(history.learner).space
     steps, states = history.samples(TRAIL_POINTS)
     pickers = np.eye(features.stop - features.start, space.X.n_x, features.start)
     return steps, space.probe(states, pickers).T
@@ -52,7 +59,7 @@ class Influences:
     start: float  # what is left of the starting weights, times r
 
 
-def influences(neuron: Neuron, state: Array, picture: Bytes) -> Influences | None:
+def influences(neuron: Neuron, state: Array, picture: Picture) -> Influences | None:
     """What each training picture adds to z; None if the run does not keep w as Σ cᵢ·xᵢ.
 
     Raw terms cᵢ·(xᵢ·x) pick the same bright pictures whatever x shows. So x is split into a plain
@@ -62,7 +69,7 @@ def influences(neuron: Neuron, state: Array, picture: Bytes) -> Influences | Non
     space = neuron.space
     if not isinstance(space, PictureSpace):
         return None
-    x = picture.reshape(-1) / 255
+    x = neuron.sight.of(picture).first()
     basis = np.column_stack([space.X.mean, np.ones(len(x))])
     plain = basis @ np.linalg.lstsq(basis, x, rcond=None)[0]
     terms, start = space.terms(state, x - plain)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from catlab.core import model
-from catlab.core.examples import PICTURE_SHAPE, Bytes
+from catlab.core.examples import Picture
 from catlab.core.learner import RANDOM_START_SCALE, Learner, View, round_below
 from catlab.core.linear.classifier import Classifier
 from catlab.core.linear.spaces import Pictures, Space, space_for
@@ -15,7 +15,7 @@ from catlab.core.recipe import Recipe
 
 class Neuron(Learner):
     kind = "neuron"
-    tools = ("whatif", "weight", "example", "gallery", "compare", "bowl", "fool", "save")
+    all_tools = ("whatif", "weight", "example", "gallery", "compare", "bowl", "fool", "save")
     safe_alpha: float
 
     def __init__(self, problem: Problem, recipe: Recipe, initial: Predictor | None = None) -> None:
@@ -87,9 +87,9 @@ class Neuron(Learner):
     def test_z(self, states: Array) -> Array:
         return self.space.test_z(states)
 
-    def picture_z(self, states: Array, picture: Bytes) -> Array:
-        x = model.features(picture[None])
-        return self.space.probe(states, x.T)[:, 0] + self.space.bias(states)
+    def picture_z(self, states: Array, picture: Picture) -> Array:
+        x = self.sight.of(picture).first()
+        return self.space.probe(states, x[None])[:, 0] + self.space.bias(states)
 
     @np.errstate(over="ignore")
     def view(self, state: Array, step: int) -> "NeuronView":
@@ -103,9 +103,10 @@ class Neuron(Learner):
 class NeuronView(View):
     def __init__(self, space: Space, state: Array, gradient: Array, z: Array) -> None:
         self._space = space
+        self._sight = space.problem.sight
         self._states = np.array([state, gradient])
         # Not cached_property: in Python 3.11 its one lock would make all runs wait for each other.
-        self._pictures: Array | None = None
+        self._weights: Array | None = None
         self._test_z: Array | None = None
         self.b, self.db = space.bias(self._states).tolist()
         self.z = z
@@ -117,23 +118,27 @@ class NeuronView(View):
         return self._test_z
 
     def pictures(self) -> Array:
+        return self._sight.drawn(self._spelt_out())
+
+    def _spelt_out(self) -> Array:
         """w, then dw."""
-        if self._pictures is None:
-            self._pictures = self._space.weights(self._states)
-        return self._pictures
+        if self._weights is None:
+            self._weights = self._space.weights(self._states)
+        return self._weights
 
     @property
     def w(self) -> Array:
-        w: Array = self.pictures()[0]
+        w: Array = self._spelt_out()[0]
         return w
 
     @property
     def dw(self) -> Array:
-        dw: Array = self.pictures()[1]
+        dw: Array = self._spelt_out()[1]
         return dw
 
     def arrays(self) -> dict[str, Array]:
-        return {"w": self.w.reshape(PICTURE_SHAPE), "dw": self.dw.reshape(PICTURE_SHAPE)}
+        shape = self._sight.shape
+        return {"w": self.w.reshape(shape), "dw": self.dw.reshape(shape)}
 
     def predictor(self, classes: tuple[str, str]) -> Classifier:
-        return Classifier(self.w[:, None], self.b, classes)
+        return Classifier(self.w[:, None], self.b, classes, self._sight)

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from catlab.core.examples import Bytes, Examples, LargePictures
+from catlab.core.examples import Bytes, Examples, Floats, LargePictures
 from catlab.data.dataset import Dataset, Skipped
 from catlab.data.importing import limits, split
 from catlab.data.names import fold, listed, negated, opposed, tidy
@@ -25,6 +25,7 @@ class Collection:
     keeps_order: bool = False  # else the order is an accident of file names, and is shuffled away
     positive: str | None = None  # y = 1, where that is already settled
     large: LargePictures | None = None
+    features: Floats | None = None
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -44,6 +45,7 @@ class Collection:
             keeps_order=True,
             positive=dataset.classes[1],
             large=every.large,
+            features=every.features,
         )
 
     def default_positive(self) -> str:
@@ -84,7 +86,7 @@ class Collection:
                     "There is no training picture of “{name}”: one class is not enough to learn.",
                     name=name,
                 )
-        every = Examples(self.pixels, y, self.large)
+        every = Examples(self.pixels, y, self.large, self.features)
         return Dataset(classes, every.take(rows[~is_test]), every.take(rows[is_test]), self.skipped)
 
     @cached_property

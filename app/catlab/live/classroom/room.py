@@ -5,7 +5,7 @@ from weakref import WeakSet
 
 from typing_extensions import TypedDict
 
-from catlab.core.examples import Bytes
+from catlab.core.examples import Bytes, Floats
 from catlab.errors import BusyError, NotFoundError
 from catlab.live.broadcast import Feed
 from catlab.live.classroom.poll import Poll, QuestionState
@@ -97,12 +97,12 @@ class Room:
         news = RoomNews(chapter=self.chapter, question=question, private=self.private)
         feed.announce("room", news)
 
-    def offer(self, device: str, pixels: Bytes, label: int) -> None:
+    def offer(self, device: str, pixels: Bytes, label: int, features: Floats | None) -> None:
         if sum(sender == device for sender, _ in self.offers.values()) >= OFFERS_PER_DEVICE:
             raise BusyError("Wait until the teacher has looked at the photos you already sent.")
         if len(self.offers) >= MAX_OFFERS:
             raise BusyError("The teacher has too many photos to look at. Try again later.")
-        photo = Photo(secrets.token_hex(8), self.run.classes, label, pixels.reshape(-1))
+        photo = Photo(secrets.token_hex(8), self.run.classes, label, pixels.reshape(-1), features)
         self.offers[photo.id] = (device, photo)
 
     def photo(self, photo_id: str) -> Photo:

@@ -11,6 +11,7 @@ from catlab.core.copies import Copies
 from catlab.core.diagnosis import Diagnosis
 from catlab.core.metrics import Score
 from catlab.core.recipe import Recipe
+from catlab.core.sight import SightName
 from catlab.store.datasets import DatasetEntry
 
 Status = Literal["paused", "playing", "finished", "overflowed"]
@@ -122,6 +123,7 @@ class Charts(TypedDict):
     loss: str
     dots: list[StageSide]  # training, then test
     sheet: str | None  # the address of the sample's thumbnails; None while they are private
+    features: SightName  # pretrained ones are drawn as grey squares, 24 to a row
     units: int  # in a network's first layer; 0 for one neuron
     pictures: str | None  # a JPEG in base64: w above dw, or a grid of units; None while private
 

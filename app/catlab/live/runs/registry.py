@@ -3,6 +3,7 @@
 import secrets
 import time
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from catlab.core.cache import Sized
@@ -12,7 +13,8 @@ from catlab.core.predictor import Predictor
 from catlab.core.recipe import DEFAULT_STEPS, MAX_STEPS, Recipe, check_alpha, check_range
 from catlab.errors import BusyError, ConflictError, InputError, NotFoundError
 from catlab.live.runs.autosave import Autosave, worth_keeping
-from catlab.live.runs.learners import Learners
+from catlab.live.runs.feature_jobs import FeatureJobs
+from catlab.live.runs.learners import FeaturesMissingError, Learners
 from catlab.live.runs.loading import place_model
 from catlab.live.runs.protocol import Action, Speed
 from catlab.live.runs.run import Run
@@ -37,7 +39,8 @@ class Runs:
     def __init__(self, home: Home) -> None:
         self.home = home
         self.pools = Pools()
-        self.learners = Learners(home.datasets)
+        self.learners = Learners(home)
+        self.features = FeatureJobs(home, self.pools)
         self.autosave = Autosave(home.runs, self.pools)
         self.in_class: Callable[[Run], bool] = lambda run: False
         self.on_branch: Callable[[Run, Run], None] = lambda run, branch: None
@@ -122,7 +125,13 @@ class Runs:
             history = History(learner, record or Record([(0, learner.default_alpha)]))
             return dataset, Snapshot(history, history.reached if step is None else step)
 
-        dataset, snapshot = await self.pools.work(build)
+        built = None
+        with suppress(FeaturesMissingError):
+            built = await self.pools.work(build)
+        if built is None:
+            entry = await self.pools.work(self.home.datasets.get, plan.dataset)
+            await self.features.finish(entry, owner)
+        dataset, snapshot = built or await self.pools.work(build)
         if dataset.id in self._deleted_datasets:
             raise NotFoundError("This dataset no longer exists.")
         if plan.id not in self._runs:  # two tabs may reopen one run at once
@@ -273,6 +282,8 @@ class Runs:
                 "Runs that use this dataset: {count}. Delete them first, or together with it.",
                 count=len(using),
             )
+        if not dataset.built_in:
+            await self.features.cancel(dataset.id)
         async with self.autosave.lock:
             await self.pools.work(self.home.datasets.delete, dataset)
             self._deleted_datasets.add(dataset.id)
@@ -349,6 +360,7 @@ class Runs:
             run.close()
         for run in self.live():
             await self.autosave.keep(run)
+        await self.features.close()
         self.pools.close()
 
 

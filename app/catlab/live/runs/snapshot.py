@@ -153,6 +153,7 @@ class Snapshot:
                 _stage_side(view.test_z, learner.test.labels, [n - m for n in sample if n >= m]),
             ],
             "sheet": _sheet_address(learner) if pictures else None,
+            "features": learner.sight.name,
             "units": self._units(),
             "pictures": self._phone_pictures() if pictures else None,
         }

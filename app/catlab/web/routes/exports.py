@@ -59,7 +59,7 @@ async def download_script(run: OwnRun, lab: TheLab, step: int | None = None) -> 
     def pack(at: Snapshot) -> IO[bytes]:
         with storage_errors(lab.home.folder):
             file = tempfile.TemporaryFile(dir=lab.home.folder)  # noqa: SIM115 - chunks closes it
-            exports.write_script(file, at.history, last, predictor)
+            exports.write_script(file, at.history, last, predictor, lab.home.encoder)
             file.seek(0)
         return file
 

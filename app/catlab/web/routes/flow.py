@@ -7,15 +7,14 @@ from fastapi import APIRouter
 from typing_extensions import TypedDict
 
 from catlab.core import model, network
-from catlab.core.examples import Bytes
+from catlab.core.examples import Picture
 from catlab.core.layered import NetworkView
 from catlab.errors import ConflictError
 from catlab.live.runs.protocol import Tiles
 from catlab.live.runs.snapshot import Snapshot
 from catlab.live.runs.wiring import tiles
-from catlab.web.context import OwnRun
-from catlab.web.responses import decoded
-from catlab.web.routes.insights import Picture
+from catlab.web.context import OwnRun, TheLab
+from catlab.web.picture_body import PictureBody
 
 router = APIRouter(prefix="/api/runs/{run_id}", tags=["looking inside"])
 
@@ -49,9 +48,9 @@ def _network(at: Snapshot) -> NetworkView:
     return at.view
 
 
-def _flow(at: Snapshot, pixels: Bytes) -> Flow:
+def _flow(at: Snapshot, picture: Picture) -> Flow:
     classifier = _network(at).predictor(("", ""))
-    (*sums, z), outputs = classifier.flow(pixels[None])
+    (*sums, z), outputs = classifier.flow(classifier.sight.of(picture))
     return {
         "step": at.step,
         "sums": [Z[:, 0].tolist() for Z in sums],
@@ -65,15 +64,15 @@ def _flow(at: Snapshot, pixels: Bytes) -> Flow:
 
 @router.post("/flow")
 async def flow_forward(
-    body: Picture, run: OwnRun, step: int | None = None, weights: bool = False
+    body: PictureBody, run: OwnRun, lab: TheLab, step: int | None = None, weights: bool = False
 ) -> Flow:
-    """What each unit of a network makes of any 64×64 picture, and what it adds to z."""
-    pixels = decoded(body.pixels)
+    """What each unit of a network makes of any picture, and what it adds to z."""
+    picture = await body.picture(run, lab)
 
     def work(at: Snapshot) -> Flow:
-        flow = _flow(at, pixels)
+        flow = _flow(at, picture)
         if weights:
-            flow["weights"] = tiles(_network(at).layers()[0].W)
+            flow["weights"] = tiles(at.view.pictures())
         return flow
 
     return await run.compute(work, step)
@@ -87,7 +86,7 @@ async def flow_back(run: OwnRun, picture: int = 0, step: int | None = None) -> B
     def work(at: Snapshot) -> Backflow:
         view, rows = _network(at), learner.batch_rows(at.step).tolist()
         row = picture if picture in rows else min(rows)
-        flow = _flow(at, learner.picture(row))
+        flow = _flow(at, learner.example(row))
         dz = learner.loss_slope(np.array([[flow["p"]]]), learner.Y[row : row + 1])
         hidden = [np.array(A)[:, None] for A in flow["outputs"]]
         activation = network.ACTIVATIONS[learner.recipe.activation]
@@ -99,7 +98,7 @@ async def flow_back(run: OwnRun, picture: int = 0, step: int | None = None) -> B
             "dz": dz.item(),
             "signals": [dZ[:, 0].tolist() for dZ in signals[:-1]],
             "batch": len(rows),
-            "nudges": tiles(view.gradients()[0].W),
+            "nudges": tiles(learner.sight.drawn(view.gradients()[0].W)),
         }
 
     return await run.compute(work, step)

@@ -3,26 +3,26 @@
 from typing import Annotated, Literal
 
 import numpy as np
-from fastapi import APIRouter, Query, Response
+from fastapi import APIRouter, Query, Response, UploadFile
 from pydantic import Field
 from typing_extensions import TypedDict
 
+from catlab.core.examples import Picture
 from catlab.core.learner import Outcomes
 from catlab.core.metrics import confusion
 from catlab.core.recipe import check_alpha
 from catlab.live.runs import race
 from catlab.live.runs.protocol import Card, Series, Typed, encoded, typed
+from catlab.live.runs.run import Run
 from catlab.live.runs.snapshot import Snapshot, series
 from catlab.web.context import Body, OwnRun, TheLab
-from catlab.web.responses import Pixels, decoded, picture_response, sends
+from catlab.web.picture_body import PictureBody
+from catlab.web.responses import picture_response, sends
+from catlab.web.uploads import uploaded_picture
 
 router = APIRouter(prefix="/api/runs/{run_id}", tags=["looking inside"])
 
 GALLERY_SIZE = 48
-
-
-class Picture(Body):
-    pixels: Pixels
 
 
 class Contestants(Body):
@@ -57,6 +57,10 @@ class Votes(TypedDict):
     votes_for: float  # the sum of the map's positive values
     votes_against: float  # and of its negative ones
     bias: float
+
+
+class Look(Votes):
+    pixels: str  # the picture's 64·64·3 bytes in base64
 
 
 class Gallery(TypedDict):
@@ -101,39 +105,49 @@ async def inspect_picture(picture: int, run: OwnRun, step: int | None = None) ->
             "b": at.view.b,
             "test": test,
             "pixels": encoded(pixels.tobytes()),
-            "map": typed(at.predictor(run.classes).votes(pixels)),
+            "map": typed(at.predictor(run.classes).votes(learner.example(picture))),
         }
 
     return await run.compute(work, step)
+
+
+def _votes(picture: Picture, run: Run, at: Snapshot) -> Votes:
+    predictor = at.predictor(run.classes)
+    prediction, votes = predictor.predict(picture), predictor.votes(picture)
+    return {
+        "step": at.step,
+        "z": prediction.z,
+        "p": prediction.p,
+        "label": prediction.label,
+        "map": typed(votes),
+        "votes_for": votes[votes > 0].sum(),
+        "votes_against": votes[votes < 0].sum(),
+        "bias": prediction.z - votes.sum(),
+    }
 
 
 @router.post("/verdict")
-async def count_votes(body: Picture, run: OwnRun, step: int | None = None) -> Votes:
-    """The verdict on any 64×64 picture, and what each part of it adds to z."""
-    pixels = decoded(body.pixels)
+async def count_votes(
+    body: PictureBody, run: OwnRun, lab: TheLab, step: int | None = None
+) -> Votes:
+    """The verdict on any picture, and what each part of it adds to z."""
+    picture = await body.picture(run, lab)
+    return await run.compute(lambda at: _votes(picture, run, at), step)
 
-    def work(at: Snapshot) -> Votes:
-        predictor = at.predictor(run.classes)
-        prediction, votes = predictor.predict(pixels), predictor.votes(pixels)
-        return {
-            "step": at.step,
-            "z": prediction.z,
-            "p": prediction.p,
-            "label": prediction.label,
-            "map": typed(votes),
-            "votes_for": votes[votes > 0].sum(),
-            "votes_against": votes[votes < 0].sum(),
-            "bias": prediction.z - votes.sum(),
-        }
 
-    return await run.compute(work, step)
+@router.post("/look")
+async def look(file: UploadFile, run: OwnRun, lab: TheLab, step: int | None = None) -> Look:
+    """The same for a picture file, such as a camera's frame. It is not kept."""
+    picture = await uploaded_picture(file, lab.pools)
+    votes = await run.compute(lambda at: _votes(picture, run, at), step)
+    return {**votes, "pixels": encoded(picture.pixels.tobytes())}
 
 
 @router.post("/trail")
-async def picture_trail(body: Picture, run: OwnRun) -> Series:
+async def picture_trail(body: PictureBody, run: OwnRun, lab: TheLab) -> Series:
     """ŷ of any picture over the whole run."""
-    pixels = decoded(body.pixels)
-    return series(*await run.compute(lambda at: at.history.prediction_trail(pixels)))
+    picture = await body.picture(run, lab)
+    return series(*await run.compute(lambda at: at.history.prediction_trail(picture)))
 
 
 @router.get("/gallery")

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Path
 from typing_extensions import TypedDict
 
 from catlab.core import model
-from catlab.core.examples import SIDE, Bytes
+from catlab.core.examples import SIDE, Picture
 from catlab.core.linear import insights, spaces
 from catlab.core.linear.neuron import NeuronView
 from catlab.core.model import Array
@@ -16,9 +16,8 @@ from catlab.errors import ConflictError
 from catlab.live.runs.protocol import Series, encoded
 from catlab.live.runs.run import Run
 from catlab.live.runs.snapshot import Snapshot, series
-from catlab.web.context import OwnRun
-from catlab.web.responses import decoded
-from catlab.web.routes.insights import Picture
+from catlab.web.context import OwnRun, TheLab
+from catlab.web.picture_body import PictureBody
 
 router = APIRouter(prefix="/api/runs/{run_id}", tags=["looking inside"])
 
@@ -91,7 +90,7 @@ class Flip(TypedDict):
 
 
 def _view(at: Snapshot) -> NeuronView:
-    insights.as_neuron(at.learner)
+    insights.as_pixel_neuron(at.learner)
     return cast("NeuronView", at.view)
 
 
@@ -137,9 +136,11 @@ async def pixel_trail(row: Coordinate, column: Coordinate, run: OwnRun) -> list[
 
 
 @router.post("/flip")
-async def flip_verdict(body: Picture, run: OwnRun, step: int | None = None) -> Flip:
+async def flip_verdict(
+    body: PictureBody, run: OwnRun, lab: TheLab, step: int | None = None
+) -> Flip:
     """The smallest change along w that gets a picture the other verdict."""
-    pixels = decoded(body.pixels)
+    pixels = (await body.picture(run, lab)).pixels
     flipped = await run.compute(
         lambda at: insights.smallest_flip(_view(at).w, at.view.b, pixels), step
     )
@@ -147,19 +148,21 @@ async def flip_verdict(body: Picture, run: OwnRun, step: int | None = None) -> F
 
 
 @router.post("/influences")
-async def find_influences(body: Picture, run: OwnRun, step: int | None = None) -> InfluenceReport:
+async def find_influences(
+    body: PictureBody, run: OwnRun, lab: TheLab, step: int | None = None
+) -> InfluenceReport:
     """The training pictures that did most for and against the verdict on any picture."""
-    pixels = decoded(body.pixels)
+    picture = await body.picture(run, lab)
 
     def work(at: Snapshot) -> InfluenceReport:
-        parts = _influence_parts(at, pixels)
+        parts = _influence_parts(at, picture)
         return {"step": at.step, "parts": parts, "limit": spaces.MAX_PICTURE_SPACE}
 
     return await run.compute(work, step)
 
 
-def _influence_parts(at: Snapshot, pixels: Bytes) -> InfluenceParts | None:
-    found = insights.influences(insights.as_neuron(at.learner), at.state, pixels)
+def _influence_parts(at: Snapshot, picture: Picture) -> InfluenceParts | None:
+    found = insights.influences(insights.as_neuron(at.learner), at.state, picture)
     if found is None:
         return None
 
@@ -189,7 +192,7 @@ def _influence_parts(at: Snapshot, pixels: Bytes) -> InfluenceParts | None:
 @router.get("/means")
 async def class_means(run: OwnRun) -> Means:
     """Each class's mean picture, and the first step from w = 0, which is made of them."""
-    learner = insights.as_neuron(run.learner)
+    learner = insights.as_pixel_neuron(run.learner)
     means = await run.compute(lambda at: insights.class_means(learner))
     counts = np.bincount(learner.train.labels, minlength=2)
     return {

@@ -9,6 +9,7 @@ import numpy as np
 from fastapi import APIRouter, Request
 from pydantic import Field
 
+from catlab.core.examples import Picture
 from catlab.core.history import trained
 from catlab.core.recipe import check_alpha
 from catlab.data.pictures.render import png
@@ -21,8 +22,8 @@ from catlab.live.runs import race
 from catlab.live.runs.protocol import encoded
 from catlab.live.runs.run import Run
 from catlab.live.runs.snapshot import Snapshot
-from catlab.web.context import HOST_ONLY, Body, TheRoom
-from catlab.web.responses import Pixels, decoded
+from catlab.web.context import HOST_ONLY, Body, TheLab, TheRoom
+from catlab.web.picture_body import PictureBody
 from catlab.web.routes.teacher import RoomState, room_state
 
 router = APIRouter(
@@ -33,11 +34,10 @@ FALLS, ZIGZAGS, SPIKES = range(3)
 FORECAST_STEPS = 200
 
 
-class PictureQuestion(Body):
-    """Which class is this? The choices are y = 0 and y = 1."""
+class PictureQuestion(PictureBody):
+    """Which class is this? Choose y = 0 or y = 1. The default is a random test picture."""
 
     kind: Literal["picture"]
-    pixels: Pixels | None = Field(None, description="The default is a random test picture.")
 
 
 class AlphaQuestion(Body):
@@ -66,16 +66,16 @@ def _choice_of(count: int) -> Callable[[str], int]:
     return sort
 
 
-def _about_picture(question: PictureQuestion, run: Run, at: Snapshot) -> Poll:
+def _about_picture(given: Picture | None, run: Run, at: Snapshot) -> Poll:
     learner = run.learner
-    if question.pixels is None:
+    if given is None:
         examples = learner.test if len(learner.test) else learner.problem.train
         row = secrets.randbelow(len(examples))
-        pixels, right = examples.pixels[row], int(examples.labels[row])
+        shown, right = learner.sight.example(examples, row), int(examples.labels[row])
     else:
-        pixels, right = decoded(question.pixels), None
-    p = at.predictor(run.classes).predict(pixels).p
-    picture = encoded(png(pixels))
+        shown, right = given, None
+    p = at.predictor(run.classes).predict(shown).p
+    picture = encoded(png(shown.pixels))
     return Poll(
         "picture",
         {"picture": picture, "classes": run.classes},
@@ -112,18 +112,21 @@ def _about_chapter(question: CheckQuestion) -> Poll:
     )
 
 
-def _poll(question: Question, run: Run, at: Snapshot) -> Poll:
+def _poll(question: Question, picture: Picture | None, run: Run, at: Snapshot) -> Poll:
     if isinstance(question, PictureQuestion):
-        return _about_picture(question, run, at)
+        return _about_picture(picture, run, at)
     if isinstance(question, AlphaQuestion):
         return _about_alpha(question, run)
     return _about_chapter(question)
 
 
 @router.put("")
-async def ask_question(body: Question, room: TheRoom, request: Request) -> RoomState:
+async def ask_question(body: Question, room: TheRoom, lab: TheLab, request: Request) -> RoomState:
     """It replaces the last question."""
-    poll = await room.run.compute(partial(_poll, body, room.run))
+    run, picture = room.run, None
+    if isinstance(body, PictureQuestion) and body.given:
+        picture = await body.picture(run, lab)
+    poll = await run.compute(partial(_poll, body, picture, run))
     if not room.shown.includes(poll.sources):
         raise ConflictError("These pictures are private. Show them on the Join tab first.")
     room.poll = poll

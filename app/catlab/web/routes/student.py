@@ -81,7 +81,9 @@ async def offer_photo(
 ) -> None:
     """Offer a photo to the wall. The teacher alone sees it until approved, and then the class."""
     device = _device(room, visitor)
-    room.offer(device, (await uploaded_picture(file, lab.pools)).pixels, label)
+    picture = await uploaded_picture(file, lab.pools)
+    features = await lab.work(lab.home.features.of_picture, picture)
+    room.offer(device, picture.pixels, label, features)
 
 
 @router.post("/branches", status_code=201)

@@ -9,6 +9,7 @@ from fastapi import APIRouter, Request, Response
 from pydantic import Field
 from typing_extensions import TypedDict
 
+from catlab.core.examples import gathered
 from catlab.data.importing.reading import Collection
 from catlab.errors import ConflictError, InputError
 from catlab.live.classroom.poll import QuestionState
@@ -178,7 +179,7 @@ async def list_wall(room: TheRoom) -> list[WallPhoto]:
 
     def judge(at: Snapshot) -> list[WallPhoto]:
         predictor = at.predictor(run.classes)
-        return [{**_info(photo), "p": predictor.predict(photo.pixels).p} for photo in photos]
+        return [{**_info(photo), "p": predictor.predict(photo.picture).p} for photo in photos]
 
     return sorted(await run.compute(judge), key=lambda photo: -photo["p"])
 
@@ -211,6 +212,7 @@ async def save_wall(body: Title, room: TheRoom, lab: TheLab) -> DatasetEntry:
         np.array([photo.pixels for photo in photos]),
         np.array([photo.label for photo in photos]),
         positive=room.run.classes[1],
+        features=gathered([photo.features for photo in photos]),
     )
 
     def save() -> DatasetEntry:

@@ -67,9 +67,10 @@ async def inspect_unit(
             raise NotFoundError("This network has no such unit.")
         w, b = (array[index] for array in view.layers()[layer])
         dw, db = (array[index] for array in view.gradients()[layer])
-        sums, hidden = view.predictor(run.classes).flow(pixels[None])
+        X = learner.sight.of(learner.example(picture))
+        sums, hidden = view.predictor(run.classes).flow(X)
         with np.errstate(over="ignore"):
-            flow = [model.features(pixels[None]), *hidden, model.sigmoid(sums[-1])]
+            flow = [X.first()[:, None], *hidden, model.sigmoid(sums[-1])]
             answers = [*view.hidden, model.sigmoid(view.z[None])][layer][index]
         x, space = flow[layer][:, 0], learner.space
         order = np.argsort(-np.abs(x * w), kind="stable")
