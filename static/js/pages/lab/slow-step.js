@@ -82,7 +82,8 @@ export class SlowStep {
     const total = show.phases.length + 1;
     const same = show.picture === this.lab.focus.example && !this.flowing.yours;
     if (same && run.id === show.run && frame.status !== "playing") {
-      if (frame.step === show.step) return { ...show.phases[show.at], at: show.at + 1, total };
+      if (frame.step === show.step && !show.taken)
+        return { ...show.phases[show.at], at: show.at + 1, total };
       if (show.before && frame.step === show.step + 1) {
         show.taken = true;
         const words = updateInWords(show.before.alpha, show.before.J, frame.J);
