@@ -96,7 +96,7 @@ export function mount({ root, focus }) {
     const update = (value, slope) =>
       `${exact(value)} − ${exact(alpha)}·${term(exact(slope))} ≈ ${exact(value - alpha * slope)}`;
     show(root, {
-      about: `№ ${picture}, ${picture < run.m_train ? t("training") : t("test")}`,
+      chosen: `№ ${picture}, ${picture < run.m_train ? t("training") : t("test")}`,
       z: `z = Σ x·w + b = ${exact(sum)} + ${term(exact(b))} ≈ ${exact(z)}`,
       a: `${output ? "ŷ" : "a"} = ${BENDS[output ? "sigmoid" : run.recipe.activation](z)} ≈ ${exact(a)}`,
       next_w: `w − α·dw = ${update(terms[0].w, terms[0].dw)}`,
