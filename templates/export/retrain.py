@@ -69,11 +69,11 @@ def seen(path: Path, features: str) -> Any:
 
 @cache
 def encoder() -> Any:
-    from safetensors.numpy import load_file
+    from safetensors.numpy import load
 
     from catlab.core.encoder import Encoder
 
-    return Encoder(load_file(HERE / "encoder" / "model.safetensors"))
+    return Encoder(load((HERE / "encoder" / "model.safetensors").read_bytes()))
 
 
 @np.errstate(over="ignore")  # σ of a very negative z is 1 / ∞ = 0

@@ -10,10 +10,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from PIL import Image
+from scipy.special import expit
 
 import catlab as library
 from catlab.core.encoder import Encoder
 from catlab.core.examples import Examples
+from catlab.core.linear import spaces
+from catlab.data.dataset import Dataset
 from catlab.data.pictures.reader import read_both
 from catlab.store import features
 from catlab.store.encoder import EncoderStore
@@ -28,6 +31,7 @@ from tests.support import (
     pets_zip,
     picture_file,
     pixels_of,
+    random_examples,
     wait_for,
 )
 
@@ -172,6 +176,20 @@ def test_the_lab_works_on_features_and_replays_exactly(app, hidden):
     assert ok(app.host.get(f"{path}/steps/151"))["z"] == last["z"]
     refusal = app.host.post(f"{path}/classify", files={"file": PHOTO})
     assert "catlab fetch --encoder" in refusal.text
+
+
+@pytest.mark.parametrize("m", [40, spaces.MAX_ON_FEATURES + 1])
+def test_both_forms_of_descent_are_the_plain_loop_on_features(m):
+    X = np.random.default_rng(0).normal(0.3, 1, (m, 576)).astype(np.float32)
+    side = replace(random_examples(0, m), features=X)
+    w, b, x = np.zeros(576), 0.0, X - X.mean(axis=0, dtype=float)
+    for _ in range(20):
+        dz = expit(x @ w + b) - side.labels
+        w, b = w - 0.1 * (dz @ x / m + 0.2 * w), b - 0.1 * dz.mean()
+    data = Dataset(("a", "b"), side, side)
+    model = library.train(data, 0.1, 20, features="pretrained", center=True, l2=0.2).model
+    assert model.w[:, 0] == pytest.approx(w, abs=1e-12)
+    assert X @ model.w[:, 0] + model.b == pytest.approx(x @ w + b, abs=1e-11)
 
 
 def test_held_pictures_are_few_and_their_senders_own(shared_server):

@@ -56,6 +56,8 @@ def blocks(pixels: Bytes, shard: slice) -> Iterator[tuple[slice, Array]]:
     """A few rows at a time as float64, still 0…255. Each block overwrites the last."""
     # Short blocks stay in the nearest cache; threads need long ones to queue less for the GIL.
     height = 16 if shard.stop - shard.start == len(pixels) else 64
+    if pixels.dtype != np.uint8:  # features, whose rows are far shorter
+        height *= 8
     buffer = np.empty((height, pixels.shape[1]))
     for start in range(shard.start, shard.stop, height):
         rows = slice(start, min(start + height, shard.stop))

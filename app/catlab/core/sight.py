@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from catlab.core.encoder import CELLS, N_FEATURES, Encoder, Floats
+from catlab.core.encoder import CELLS, N_FEATURES, Encoder, Floats, average
 from catlab.core.examples import N_X, PICTURE_SHAPE, SIDE, Examples, Picture
 from catlab.core.inputs import Inputs
 from catlab.core.model import Array
@@ -77,9 +77,8 @@ class Pretrained(Sight):
     def features(self, picture: Picture) -> Floats:
         if picture.features is not None:
             return picture.features
-        # Cell by cell, as the encoder sums them, so that a picture rounds as it does in a dataset.
-        mean: Floats = np.ascontiguousarray(self.maps(picture).transpose(1, 2, 0)).mean((0, 1))
-        return mean
+        # Laid out as in the encoder, so that a picture rounds as it does in a dataset.
+        return average(np.ascontiguousarray(self.maps(picture).transpose(1, 2, 0))).reshape(-1)
 
     def of(self, picture: Picture) -> Inputs:
         return Inputs(self.features(picture)[None], scale=1)

@@ -20,9 +20,11 @@ from catlab.core import linalg
 from catlab.core.inputs import Inputs
 from catlab.core.model import Array
 from catlab.core.problem import Problem
+from catlab.core.sight import PIXELS
 
 # Past this, XᵀX takes more time to build and memory to hold than a lesson wins back.
 MAX_PICTURE_SPACE = 6000
+MAX_ON_FEATURES = 2000  # 576 weights are soon cheaper to keep as they are
 
 
 class Pictures(Protocol):
@@ -98,9 +100,13 @@ class Space(Pictures, ABC):
         """z (j, m_test) of j states."""
 
 
+def picture_space_limit(problem: Problem) -> int:
+    return MAX_PICTURE_SPACE if problem.sight is PIXELS else MAX_ON_FEATURES
+
+
 def space_for(problem: Problem, center: bool, W0: Array, b0: Array) -> Space:
     """For k units that start at W0 (k, n_x) and b0 (k,)."""
-    form = PictureSpace if len(problem.X) <= MAX_PICTURE_SPACE else WeightSpace
+    form = PictureSpace if len(problem.X) <= picture_space_limit(problem) else WeightSpace
     return form(problem, center, W0, b0)
 
 

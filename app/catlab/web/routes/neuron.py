@@ -156,7 +156,11 @@ async def find_influences(
 
     def work(at: Snapshot) -> InfluenceReport:
         parts = _influence_parts(at, picture)
-        return {"step": at.step, "parts": parts, "limit": spaces.MAX_PICTURE_SPACE}
+        return {
+            "step": at.step,
+            "parts": parts,
+            "limit": spaces.picture_space_limit(at.learner.problem),
+        }
 
     return await run.compute(work, step)
 
