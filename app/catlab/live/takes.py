@@ -6,17 +6,14 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
-from catlab.core.encoder import Encoder
 from catlab.core.examples import Examples, Picture
 from catlab.core.history import trained
 from catlab.core.learner import View
-from catlab.core.model import Array
 from catlab.core.models import learner_for
 from catlab.core.predictor import Predictor
 from catlab.core.problem import Problem
 from catlab.core.recipe import DEFAULT_STEPS, Recipe
+from catlab.core.sight import Pretrained, Sight
 from catlab.data.dataset import Dataset
 from catlab.errors import BusyError, ConflictError, NotFoundError, TooLargeError
 from catlab.live.workers import HOST
@@ -35,7 +32,6 @@ class Take:
 
     y: int
     pictures: Sequence[Picture]
-    features: Array | None
 
     @property
     def learnt(self) -> int:
@@ -61,10 +57,10 @@ def _side(takes: list[Take], test: bool) -> Examples:
 class Reel:
     """The takes of one open page, under the numbers that the page gives them."""
 
-    def __init__(self, owner: str, encoder: Encoder | None) -> None:
+    def __init__(self, owner: str, sight: Sight) -> None:
         self.id = secrets.token_hex(8)
         self.owner = owner
-        self.encoder = encoder
+        self.sight = sight
         self.last_used = time.monotonic()
         self._takes: dict[int, Take] = {}
         self._taught: Taught | None = None
@@ -83,15 +79,12 @@ class Reel:
                 raise TooLargeError(
                     "There is room for {most} frames. Drop a take first.", most=MAX_FRAMES
                 )
-            features = self.encoder and np.concatenate(
-                [
-                    self.encoder.features((each.pixels if each.large is None else each.large)[None])
-                    for each in pictures
-                ]
-            )
-            if self.owner != HOST:  # only saving needs the large size, and guests cannot save
-                pictures = [Picture(each.pixels) for each in pictures]
-            self._takes[number] = Take(y, pictures, features)
+            self._takes[number] = Take(y, [self._to_keep(each) for each in pictures])
+
+    def _to_keep(self, frame: Picture) -> Picture:
+        """Once it has its features, only saving needs the large size, and guests cannot save."""
+        features = self.sight.features(frame) if isinstance(self.sight, Pretrained) else None
+        return Picture(frame.pixels, frame.large if self.owner == HOST else None, features)
 
     def drop(self, number: int) -> None:
         with self._lock:
@@ -104,8 +97,8 @@ class Reel:
             takes = [take for _, take in sorted(self._takes.items())]
             if {take.y for take in takes} != {0, 1}:
                 raise ConflictError("Record a take of each class first.")
-            problem = Problem(_side(takes, test=False), _side(takes, test=True))
-            learner = learner_for(problem, Recipe(center=True))
+            problem = Problem(_side(takes, test=False), _side(takes, test=True), sight=self.sight)
+            learner = learner_for(problem, Recipe(center=True, features=self.sight.name))
             history = trained(learner, learner.default_alpha, DEFAULT_STEPS, with_test=False)
             view = history.view(history.reached)
             self._taught = Taught(takes, view, view.predictor(UNNAMED))
@@ -122,7 +115,7 @@ class Reels:
     def __init__(self) -> None:
         self._reels: dict[str, Reel] = {}
 
-    def start(self, owner: str, encoder: Encoder | None) -> Reel:
+    def start(self, owner: str, sight: Sight) -> Reel:
         """Past the owner's limit, it takes the place of the one that they used longest ago."""
         own = [reel for reel in self._reels.values() if reel.owner == owner]
         guests = sum(reel.owner != HOST for reel in self._reels.values())
@@ -130,7 +123,7 @@ class Reels:
             self.drop(min(own, key=lambda reel: reel.last_used))
         elif owner != HOST and guests >= ALL_GUESTS_REELS:
             raise BusyError("Too many people are using the camera page. Try again in a minute.")
-        reel = Reel(owner, encoder)
+        reel = Reel(owner, sight)
         self._reels[reel.id] = reel
         return reel
 

@@ -1,4 +1,4 @@
-"""The camera: verdicts on its frames, and a model taught by its takes."""
+"""The camera's page, and the model that its takes teach."""
 
 from typing import Annotated
 
@@ -7,18 +7,17 @@ from fastapi.responses import HTMLResponse
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from catlab.core.examples import Picture
-from catlab.core.predictor import Predictor
 from catlab.core.recipe import DEFAULT_STEPS
+from catlab.core.sight import PIXELS, Pretrained
 from catlab.data.names import fold
 from catlab.errors import InputError, TooLargeError
 from catlab.live import takes
-from catlab.live.runs.protocol import encoded, typed
+from catlab.live.runs.protocol import encoded
 from catlab.store.datasets import DatasetEntry
 from catlab.store.names import clean_name
-from catlab.web.context import HOST_ONLY, Asker, Body, OwnRun, TheLab
+from catlab.web.context import HOST_ONLY, Asker, Body, TheLab
 from catlab.web.rendering import page
-from catlab.web.routes.insights import Votes
+from catlab.web.routes.insights import Look, votes_on
 from catlab.web.uploads import uploaded_picture
 
 router = APIRouter(tags=["camera"])
@@ -37,10 +36,6 @@ class Names(Body):
     classes: tuple[str, str] = Field(description="The names of y = 0 and y = 1.")
 
 
-class FrameVotes(Votes):
-    pixels: str  # the frame at 64·64·3 bytes, in base64
-
-
 class NewReel(TypedDict):
     id: str
     pretrained: bool  # whether its model sees features, not pixels
@@ -56,36 +51,10 @@ class Training(TypedDict):
     test: Scored  # the last quarter of each take
 
 
-def _frame_votes(predictor: Predictor, frame: Picture, step: int) -> FrameVotes:
-    prediction, votes = predictor.predict(frame.pixels), predictor.votes(frame.pixels)
-    return {
-        "step": step,
-        "z": prediction.z,
-        "p": prediction.p,
-        "label": prediction.label,
-        "map": typed(votes),
-        "votes_for": votes[votes > 0].sum(),
-        "votes_against": votes[votes < 0].sum(),
-        "bias": prediction.z - votes.sum(),
-        "pixels": encoded(frame.pixels.tobytes()),
-    }
-
-
 @router.get("/camera", response_class=HTMLResponse)
 async def camera_page(request: Request) -> Response:
     limits = {"take": takes.TAKE_FRAMES, "all": takes.MAX_FRAMES, "held": takes.HELD_OUT}
     return page(request, "camera.html", frames=limits)
-
-
-@router.post("/api/runs/{run_id}/look")
-async def judge_frame(
-    file: UploadFile, run: OwnRun, lab: TheLab, step: int | None = None
-) -> FrameVotes:
-    """A run's verdict on a picture file, with its votes, in one request. Nothing is kept."""
-    frame = await uploaded_picture(file, lab.pools)
-    return await run.compute(
-        lambda at: _frame_votes(at.predictor(run.classes), frame, at.step), step
-    )
 
 
 @router.post("/api/reels", status_code=201)
@@ -93,7 +62,8 @@ async def start_reel(lab: TheLab, visitor: Asker) -> NewReel:
     """A place in memory for takes, which only its maker can reach."""
     store = lab.home.encoder
     encoder = await lab.work(lambda: store.load() if store.present else None)
-    return {"id": lab.reels.start(visitor.id, encoder).id, "pretrained": encoder is not None}
+    sight = Pretrained(lambda: encoder) if encoder else PIXELS
+    return {"id": lab.reels.start(visitor.id, sight).id, "pretrained": encoder is not None}
 
 
 @router.post("/api/reels/{reel_id}/takes/{number}", status_code=204)
@@ -132,10 +102,11 @@ async def train_on_takes(reel: OwnReel, lab: TheLab) -> Training:
 
 
 @router.post("/api/reels/{reel_id}/look")
-async def judge_by_takes(file: UploadFile, reel: OwnReel, lab: TheLab) -> FrameVotes:
+async def judge_by_takes(file: UploadFile, reel: OwnReel, lab: TheLab) -> Look:
     predictor = reel.taught.predictor
     frame = await uploaded_picture(file, lab.pools)
-    return await lab.work(_frame_votes, predictor, frame, DEFAULT_STEPS)
+    votes = await lab.work(votes_on, frame, predictor, DEFAULT_STEPS)
+    return {**votes, "pixels": encoded(frame.pixels.tobytes())}
 
 
 @router.post("/api/reels/{reel_id}/save", status_code=201, dependencies=HOST_ONLY)

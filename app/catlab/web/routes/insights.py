@@ -10,10 +10,10 @@ from typing_extensions import TypedDict
 from catlab.core.examples import Picture
 from catlab.core.learner import Outcomes
 from catlab.core.metrics import confusion
+from catlab.core.predictor import Predictor
 from catlab.core.recipe import check_alpha
 from catlab.live.runs import race
 from catlab.live.runs.protocol import Card, Series, Typed, encoded, typed
-from catlab.live.runs.run import Run
 from catlab.live.runs.snapshot import Snapshot, series
 from catlab.web.context import Body, OwnRun, TheLab
 from catlab.web.picture_body import PictureBody
@@ -111,11 +111,10 @@ async def inspect_picture(picture: int, run: OwnRun, step: int | None = None) ->
     return await run.compute(work, step)
 
 
-def _votes(picture: Picture, run: Run, at: Snapshot) -> Votes:
-    predictor = at.predictor(run.classes)
+def votes_on(picture: Picture, predictor: Predictor, step: int) -> Votes:
     prediction, votes = predictor.predict(picture), predictor.votes(picture)
     return {
-        "step": at.step,
+        "step": step,
         "z": prediction.z,
         "p": prediction.p,
         "label": prediction.label,
@@ -132,14 +131,16 @@ async def count_votes(
 ) -> Votes:
     """The verdict on any picture, and what each part of it adds to z."""
     picture = await body.picture(run, lab)
-    return await run.compute(lambda at: _votes(picture, run, at), step)
+    return await run.compute(lambda at: votes_on(picture, at.predictor(run.classes), at.step), step)
 
 
 @router.post("/look")
 async def look(file: UploadFile, run: OwnRun, lab: TheLab, step: int | None = None) -> Look:
     """The same for a picture file, such as a camera's frame. It is not kept."""
     picture = await uploaded_picture(file, lab.pools)
-    votes = await run.compute(lambda at: _votes(picture, run, at), step)
+    votes = await run.compute(
+        lambda at: votes_on(picture, at.predictor(run.classes), at.step), step
+    )
     return {**votes, "pixels": encoded(picture.pixels.tobytes())}
 
 
