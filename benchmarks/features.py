@@ -27,6 +27,8 @@ TIMM = os.environ.get("CATLAB_BENCH_TIMM")
 SCRIPT = Path(__file__).with_name("timm_job.py")
 ALPHA, STEPS = 0.01, 2000
 PICTURES, BATCHES = 32, (1, 4, 8, 32)
+# On a busy machine PyTorch's threads wait for each other, and one alone is quicker.
+THREADS = {"default": {}, "one": {"OMP_NUM_THREADS": "1"}}
 
 
 def _picture_rows(store: EncoderStore, scratch: Path) -> Iterator[Row]:
@@ -76,11 +78,11 @@ def _command_row(store: EncoderStore, scratch: Path) -> Row:
         with stocked_home() as home:  # a new one each time, so that no features are kept
             EncoderStore(home).copy_from(store.path)
             ours = json.loads(run("catlab", [*support.CATLAB, *options.split()], CATLAB_HOME=home))
-        if TIMM:
-            cost = float(run("timm", [TIMM, SCRIPT, "train", store.path, data]).split()[0])
+        for name, threads in THREADS.items() if TIMM else ():
+            cost = float(run(name, [TIMM, SCRIPT, "train", store.path, data], **threads).split()[0])
             assert abs(cost - np.ravel(ours["cost"])[-1]) < 1e-5, "both must end at the same J"
     what = "`catlab train classic --features pretrained`, nothing cached, against a timm script"
-    baseline = median(times["timm"]) if TIMM else None
+    baseline = min(median(times[name]) for name in THREADS) if TIMM else None
     return Row(what, median(times["catlab"]), baseline, "s", floor=3)
 
 
