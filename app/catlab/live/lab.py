@@ -15,6 +15,7 @@ from catlab.live.imports import Imports
 from catlab.live.jobs import Job
 from catlab.live.runs.registry import Runs
 from catlab.live.takes import Reels
+from catlab.live.teaching import Teaching
 from catlab.store.datasets import DatasetEntry
 from catlab.store.home import Home
 
@@ -31,6 +32,7 @@ class Lab:
         self.pools = self.runs.pools
         self.work = self.pools.work
         self.rooms = Rooms(self.runs)
+        self.teaching = Teaching(self.runs)
         self.imports = Imports(home.folder)
         self.reels = Reels()
         self.pictures = HeldPictures()
@@ -77,6 +79,7 @@ class Lab:
                 self.pictures.tidy()
                 await self.runs.tidy()
                 await self.work(self.home.rooms.erase_ended)
+                await self.teaching.tidy()
                 if second % SWEEP_SECONDS == 2:
                     await self.work(self.imports.tidy)
                     await self.work(self.home.datasets.sweep)

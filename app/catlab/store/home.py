@@ -10,6 +10,7 @@ from catlab.store.encoder import EncoderStore
 from catlab.store.features import FeatureStore
 from catlab.store.rooms import RoomStore
 from catlab.store.runs import RunStore
+from catlab.store.working_copies import WorkingCopies
 
 
 class Home:
@@ -18,6 +19,7 @@ class Home:
         self._database = Database(folder)
         self.notices = Notices()
         self.datasets = DatasetStore(self._database)
+        self.copies = WorkingCopies(self._database, self.datasets)
         self.encoder = EncoderStore(folder)
         self.features = FeatureStore(self.datasets, self.encoder)
         self.runs = RunStore(self._database, self.notices)

@@ -57,6 +57,12 @@ FORMAT_2 = [
     "ALTER TABLE wall ADD COLUMN checksum INTEGER",
     # Dataset files that are being added or deleted: the only ones that a sweep may remove.
     "CREATE TABLE loose_files (dataset TEXT PRIMARY KEY, since REAL NOT NULL)",
+    # `history` is NULL once a later copy has taken this one's place.
+    """CREATE TABLE working_copies (
+        dataset TEXT PRIMARY KEY REFERENCES datasets ON DELETE CASCADE,
+        original TEXT NOT NULL,
+        history TEXT
+    )""",
 ]
 
 MIGRATIONS = [FORMAT_1, FORMAT_2]

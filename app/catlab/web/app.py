@@ -34,6 +34,7 @@ from catlab.web.routes import (
     sheets,
     student,
     teacher,
+    teaching,
     units,
 )
 
@@ -53,6 +54,7 @@ ROUTES = (
     camera,
     student,
     teacher,
+    teaching,
     questions,
     lesson,
     pages,

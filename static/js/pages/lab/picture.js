@@ -1,10 +1,11 @@
-import { act, find } from "../../lib/dom.js";
+import { act, find, isHost } from "../../lib/dom.js";
 import { Refusal } from "../../lib/notice.js";
 import { latestOnly, sleep } from "../../lib/timing.js";
 import { freshVerdictOn } from "../../net/verdict.js";
 import { PicturePanel } from "../../views/picture.js";
 import { offerCamera } from "./picture-camera.js";
 import { offerSources } from "./picture-sources.js";
+import { mountTeach } from "./teach.js";
 import { mountWhy } from "./why.js";
 
 const PLAYING_REST_MS = 70;
@@ -17,6 +18,7 @@ export function mount({ session, focus }) {
   const root = find("#picture");
   const panel = new PicturePanel(root);
   const why = mountWhy(session, focus);
+  const openTeach = isHost ? mountTeach(session, focus) : null;
   const playing = () => session.shown?.frame.status === "playing";
   /** @type {unknown[]} what the verdict on show is about */
   let judged = [];
@@ -71,6 +73,10 @@ export function mount({ session, focus }) {
     why() {
       camera.stop(); // the reasons are about one frame
       why.open();
+    },
+    teach() {
+      camera.stop();
+      openTeach?.();
     },
     "last-picture": () => leaveCamera(""),
   });
