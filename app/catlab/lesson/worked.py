@@ -13,7 +13,8 @@ from catlab.core import model
 from catlab.core.examples import SIDE
 from catlab.core.model import Array
 from catlab.i18n import N_
-from catlab.lesson.numbers import given, num, result, term, total
+from catlab.lesson.calc import add, calc, dot, exp, ln, n
+from catlab.lesson.numbers import apart, given
 from catlab.lesson.sheet import Sheet
 
 
@@ -46,42 +47,34 @@ def index_tex(row: int, col: int, channel: int) -> str:
 def weighted_sum(sheet: Sheet, x: Sequence[float], w: Sequence[float], b: float) -> float:
     z = model.weighted_sum(column(w), b, column(x)).item()
     z = round(z, 12)  # so that 0.1 + 0.2 − 0.3 is the 0 that it is on paper
-    pairs = list(zip(w, x, strict=True))
-    factors = total([*(rf"{term(given(wi))} \cdot {given(xi)}" for wi, xi in pairs), given(b)])
-    products = total([*(num(wi * xi, 4) for wi, xi in pairs), given(b)])
-    tex = rf"z = w^\T x + b = {factors} = {products} {result(z, 4)}"
+    products = add([*(wi * xi for wi, xi in zip(w, x, strict=True)), b])
+    tex = rf"z = w^\T x + b = {calc(dot(w, x) + b, products, n(z), decimals=4)}"
     sheet.line("z", N_("Multiply each feature by its weight, then add up"), tex)
     return z
 
 
 def sigmoid(sheet: Sheet, z: float, name: str = r"\hat y") -> float:
     a = sigma(z)
-    tex = (
-        rf"{name} = \sigma(z) = \frac{{1}}{{1 + e^{{{num(-z, 4)}}}}} "
-        rf"\approx \frac{{1}}{{1 + {num(math.exp(-z), 4)}}} {result(a)}"
-    )
+    tex = rf"{name} = \sigma(z) = {calc(1 / (1 + exp(-z)), 1 / (1 + n(math.exp(-z))))}"
     sheet.line("a", N_("The sigmoid turns the sum into a probability"), tex)
     return a
 
 
 def loss(sheet: Sheet, p: float, y: int) -> float:
     L = loss_at(logit(np.array(p)).item(), y)
-    tex = (
-        rf"L = -[{y} \cdot \ln {given(p)} + {1 - y} \cdot \ln {given(1 - p)}] "
-        rf"= -\ln {given(p if y else 1 - p)} {result(L)}"
-    )
+    both = rf"-[{y} \cdot \ln {given(p)} + {1 - y} \cdot \ln {given(1 - p)}]"
+    tex = f"L = {both} = {calc(-ln(p if y else round(1 - p, 12)))}"
     sheet.line("L", N_("One term is multiplied by zero and drops out"), tex)
     return L
 
 
 def cost(sheet: Sheet, p: Sequence[float], y: Sequence[int]) -> tuple[Array, float]:
     L = model.loss(logit(np.array(p)), np.array(y, dtype=float))
-    for i, (pi, yi, Li) in enumerate(zip(p, y, L, strict=True), 1):
-        inside = given(pi) if yi else f"(1 - {given(pi)})"
-        sheet.line(f"L{i}", "", rf"L^{{({i})}} = -\ln {inside} {result(Li)}")
-    J, m = model.cost(L).item(), len(L)
-    sheet.line("sum", N_("Add up the losses"), f"{total(map(num, L))} {result(L.sum())}")
-    tex = rf"J = \frac{{{num(L.sum())}}}{{{m}}} {result(J)}"
+    for i, (pi, yi) in enumerate(zip(p, y, strict=True), 1):
+        sheet.line(f"L{i}", "", f"L^{{({i})}} = {calc(-ln(pi if yi else 1 - n(pi)))}")
+    J = model.cost(L).item()
+    sheet.line("sum", N_("Add up the losses"), calc(add(L)))
+    tex = f"J = {calc(n(L.sum()) / len(L))}"
     sheet.line("J", N_("Divide by the number of examples"), tex)
     return L, J
 
@@ -89,12 +82,13 @@ def cost(sheet: Sheet, p: Sequence[float], y: Sequence[int]) -> tuple[Array, flo
 def loss_slope(sheet: Sheet, a: float, y: int) -> float:
     dz = model.loss_slope(np.array(a), np.array(y)).item()
     label = N_("How far the prediction is from the label")
-    sheet.line("dz", label, rf"\dz = a - y = {num(a)} - {y} {result(dz)}")
+    sheet.line("dz", label, rf"\dz = a - y = {calc(n(a) - y)}")
     return dz
 
 
 def update_tex(name: str, old: float, alpha: float, slope: float, new: float) -> str:
-    return rf"{name} := {given(old)} - {given(alpha)} \cdot {term(num(slope))} {result(new)}"
+    """With decimals enough to see that the number moved."""
+    return f"{name} := {calc(old - n(alpha) * slope, n(new), decimals=apart([(old, new)]))}"
 
 
 def toy_graph(sheet: Sheet, a: float, b: float, c: float) -> dict[str, float]:
@@ -103,21 +97,21 @@ def toy_graph(sheet: Sheet, a: float, b: float, c: float) -> dict[str, float]:
     v = round(a + u, 12)
     found = {"a": a, "b": b, "c": c, "u": u, "v": v, "J": 3 * v}
     found |= {"dv": 3, "da": 3, "du": 3, "db": 3 * c, "dc": 3 * b}
-    A, B, C = (term(given(value)) for value in (a, b, c))
 
     def slope(name: str) -> str:
         return f"dJ/d{name}"
 
+    backward = N_("Backward: multiply the slopes along the way")
     lines = [
-        (0, "u", N_("Forward: compute each value"), rf"u = bc = {B} \cdot {C}"),
-        (1, "v", "", f"v = a + u = {A} + {term(num(u))}"),
-        (2, "J", "", rf"J = 3v = 3 \cdot {term(num(v))}"),
-        (3, "dv", N_("Backward: multiply the slopes along the way"), slope("v")),
-        (4, "da", "", rf"{slope('a')} = {slope('u')} = {slope('v')} \cdot 1"),
-        (5, "db", "", rf"{slope('b')} = {slope('u')} \cdot c = 3 \cdot {C}"),
-        (6, "dc", "", rf"{slope('c')} = {slope('u')} \cdot b = 3 \cdot {B}"),
+        (0, "u", N_("Forward: compute each value"), f"u = bc = {calc(n(b) * c)}"),
+        (1, "v", "", f"v = a + u = {calc(n(a) + u, n(v))}"),
+        (2, "J", "", f"J = 3v = {calc(3 * n(v))}"),
+        (3, "dv", backward, f"{slope('v')} = 3"),
+        (4, "da", "", rf"{slope('a')} = {slope('u')} = {slope('v')} \cdot 1 = 3"),
+        (5, "db", "", rf"{slope('b')} = {slope('u')} \cdot c = {calc(3 * n(c))}"),
+        (6, "dc", "", rf"{slope('c')} = {slope('u')} \cdot b = {calc(3 * n(b))}"),
     ]
     for phase, key, label, tex in lines:
         sheet.phase(phase)
-        sheet.line(key, label, f"{tex} {result(found[key])}")
+        sheet.line(key, label, tex)
     return found
