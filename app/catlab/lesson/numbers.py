@@ -10,7 +10,7 @@ def num(value: float, decimals: int = 3) -> str:
     """Rounded, without trailing zeros. A small number keeps two digits."""
     if (magnitude := abs(value)) < ROUNDING_NOISE:
         return "0"
-    if not 1e-6 <= size < 1e7:
+    if not 1e-6 <= magnitude < 1e7:
         mantissa, exponent = f"{value:.2e}".split("e")
         return rf"{float(mantissa):g} \cdot 10^{{{int(exponent)}}}"
     if magnitude < 0.001:
