@@ -178,6 +178,11 @@ class NetworkView(View):
         """W₁ as pictures, without its random start, which would hide the rest."""
         return self._learner.sight.drawn(self.layers()[0].W - self._learner.noise)
 
+    def leads(self) -> list[int | None]:
+        """For each first-layer unit, the input whose weight has grown most, if any has."""
+        grown = self.layers()[0].W - self._learner.noise
+        return [int(row.argmax()) if row.max() > 1e-12 else None for row in grown]
+
     def gradients(self) -> list[Layer]:
         """dW and db of each layer."""
         return self._spelt_out(self._gradient)

@@ -54,13 +54,18 @@ export function drawSigned(canvas, values, reach = reachOf(values) || 1) {
 /**
  * One number a pixel, from blue through white to orange.
  * @param {HTMLCanvasElement} canvas
- * @param {ArrayLike<number>} values 64·64 of them
+ * @param {ArrayLike<number>} values a square of them, stretched to 64×64
  * @param {number} reach the size that gets the full colour
  */
 export function drawMap(canvas, values, reach = reachOf(values) || 1) {
-  for (let pixel = 0; pixel < values.length; pixel++) {
-    const colour = SCALE[values[pixel] < 0 ? 0 : 2];
-    const share = Math.abs(values[pixel]) / reach;
+  const side = Math.sqrt(values.length);
+  /** @param {number} place */
+  const cell = (place) => Math.floor((place * side) / SIDE);
+  for (let pixel = 0; pixel < SIDE * SIDE; pixel++) {
+    const value =
+      values[side === SIDE ? pixel : cell(Math.floor(pixel / SIDE)) * side + cell(pixel % SIDE)];
+    const colour = SCALE[value < 0 ? 0 : 2];
+    const share = Math.abs(value) / reach;
     for (let channel = 0; channel < 3; channel++) {
       bytes[pixel * 4 + channel] = 255 + (colour[channel] - 255) * share;
     }

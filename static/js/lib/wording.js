@@ -16,6 +16,14 @@ export function verdictInWords(p, names) {
   return sure >= 0.7 ? t("Probably: {name}", { name }) : t("Leaning to: {name}", { name });
 }
 
+/**
+ * Where the lab's switch stands. On pretrained features it does so with or without hidden layers.
+ * @param {import("../state/types.js").Run} run
+ */
+export function positionOf({ model, recipe }) {
+  return recipe.features === "pretrained" ? "pretrained" : model;
+}
+
 /** @param {{right: number, total: number}} score */
 export function accuracy({ right, total }) {
   return total ? roughPercent(right / total) : "—";

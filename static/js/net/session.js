@@ -23,6 +23,9 @@ export class Session {
   original = null;
   /** @type {import("./stream.js").Link} */
   link = "live";
+  /** Makes a run. The lab first sees to what the run needs. */
+  create = (/** @type {import("../state/settings.js").Settings} */ settings) =>
+    api("POST", "/runs", settings);
   #queue = Promise.resolve();
   #unfollow = () => {};
   /** @type {Record<"run" | "frame" | "link", (() => void)[]>} */
@@ -106,7 +109,7 @@ export class Session {
   /** @param {import("../state/settings.js").Settings} settings */
   start(settings) {
     return this.#command(async () => {
-      const [run, speed] = [await api("POST", "/runs", settings), this.run?.speed ?? "auto"];
+      const [run, speed] = [await this.create(settings), this.run?.speed ?? "auto"];
       return speed === "auto" ? run : api("PATCH", `/runs/${run.id}`, { speed });
     });
   }

@@ -36,7 +36,9 @@ export function cameFromPhoto(pixels, photo) {
   files.set(pixels, {
     async form() {
       const form = new FormData();
-      form.set("file", await new Promise((done) => photo.toBlob(done, "image/jpeg", 0.95)));
+      /** @type {Blob | null} */
+      const file = await new Promise((done) => photo.toBlob(done, "image/jpeg", 0.95));
+      form.set("file", file ?? "");
       return form;
     },
   });

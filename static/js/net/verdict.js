@@ -1,5 +1,5 @@
-import { base64Of } from "../lib/arrays.js";
 import { api } from "./api.js";
+import { askAbout } from "./sharp.js";
 
 /** @import {Shown} from "./session.js" */
 /** @typedef {Awaited<ReturnType<typeof verdictOn>>} Votes */
@@ -10,8 +10,9 @@ import { api } from "./api.js";
  * @param {Uint8Array} pixels
  */
 export function verdictOn({ run, frame }, pixels) {
-  const body = { pixels: base64Of(pixels) };
-  return api("POST", `/runs/${run.id}/verdict?step=${frame.step}`, body);
+  return askAbout(run, pixels, (body) =>
+    api("POST", `/runs/${run.id}/verdict?step=${frame.step}`, body),
+  );
 }
 
 /**
@@ -21,7 +22,7 @@ export function verdictOn({ run, frame }, pixels) {
  */
 export function freshVerdictOn(shown, pixels) {
   if (shown.frame.status !== "playing") return verdictOn(shown, pixels);
-  return api("POST", `/runs/${shown.run.id}/verdict`, { pixels: base64Of(pixels) });
+  return askAbout(shown.run, pixels, (body) => api("POST", `/runs/${shown.run.id}/verdict`, body));
 }
 
 /**
@@ -30,11 +31,13 @@ export function freshVerdictOn(shown, pixels) {
  * @param {Uint8Array} pixels
  */
 export async function reasonsFor(shown, pixels) {
-  const [{ run, frame }, body] = [shown, { pixels: base64Of(pixels) }];
+  const { run, frame } = shown;
   const [votes, trail, influences] = await Promise.all([
     verdictOn(shown, pixels),
-    api("POST", `/runs/${run.id}/trail`, body),
-    api("POST", `/runs/${run.id}/influences?step=${frame.step}`, body).catch((error) => {
+    askAbout(run, pixels, (body) => api("POST", `/runs/${run.id}/trail`, body)),
+    askAbout(run, pixels, (body) =>
+      api("POST", `/runs/${run.id}/influences?step=${frame.step}`, body),
+    ).catch((error) => {
       if (error.status !== 409) throw error;
       return null; // this kind of model is no sum of pictures
     }),

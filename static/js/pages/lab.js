@@ -7,6 +7,7 @@ import { numberIn, recipeInWords } from "../lib/wording.js";
 import { api } from "../net/api.js";
 import { keepCurrent } from "../net/current.js";
 import { Session } from "../net/session.js";
+import { cameFromPhoto } from "../net/sharp.js";
 import { Focus } from "../state/focus.js";
 import { Controls } from "../views/controls.js";
 import { closeMenu } from "../views/menus.js";
@@ -17,12 +18,15 @@ import { bindKeys } from "./lab/keys.js";
 import { switchModel } from "./lab/model.js";
 import { followRenames } from "./lab/news.js";
 import { mountPanels } from "./lab/panels.js";
+import { startPrepared } from "./lab/preparing.js";
 import { Screen } from "./lab/screen.js";
 import { mountTools } from "./lab/tools.js";
 import { transportOf } from "./lab/transport.js";
 
 const session = new Session();
+session.create = startPrepared;
 const focus = new Focus();
+focus.onChange(() => focus.picture && focus.photo && cameFromPhoto(focus.picture, focus.photo));
 const screen = new Screen();
 const openTool = mountTools(session, focus, screen);
 

@@ -1,6 +1,7 @@
 import { act, el, find, findAll, show } from "../lib/dom.js";
 import { significant, typed } from "../lib/format.js";
 import { classNames, datasetTitle, t } from "../lib/i18n.js";
+import { positionOf } from "../lib/wording.js";
 import { closeMenu, closeMenusOnLeaving } from "./menus.js";
 
 /** @import {Dataset, Frame, Run} from "../state/types.js" */
@@ -163,7 +164,7 @@ export class Controls {
     this.#fitAlpha();
 
     for (const button of findAll("[data-do=model]", this.root)) {
-      const chosen = String(button.getAttribute("value") === run.model);
+      const chosen = String(button.getAttribute("value") === positionOf(run));
       if (button.ariaPressed !== chosen) button.ariaPressed = chosen;
     }
 

@@ -140,6 +140,8 @@ export class PhoneCharts {
 
     find("[data-weights]", this.root).hidden = !charts.pictures;
     if (!charts.pictures) return;
+    const onFeatures = charts.features === "pretrained";
+    find("[data-features]", this.root).hidden = !onFeatures;
     const image = new Image();
     image.src = `data:image/jpeg;base64,${charts.pictures}`;
     await image.decode();

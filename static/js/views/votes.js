@@ -2,7 +2,7 @@ import { floatsOf } from "../lib/arrays.js";
 import { el, setText } from "../lib/dom.js";
 import { percent } from "../lib/format.js";
 import { classNames, t } from "../lib/i18n.js";
-import { drawPicture, SCALE } from "../lib/pixels.js";
+import { drawPicture, SCALE, SIDE } from "../lib/pixels.js";
 
 /** @typedef {{picture: Uint8Array, photo: HTMLCanvasElement | null}} Subject what is judged */
 
@@ -75,6 +75,7 @@ export class VotesView {
     }
     if (this.#map.width !== side) this.#map.width = this.#map.height = side;
     this.#map.getContext("2d")?.putImageData(image, 0, 0);
+    this.root.classList.toggle("cells", side < SIDE);
     this.root.classList.toggle("voted", typical > 0);
   }
 }

@@ -77,6 +77,7 @@ class Wiring(TypedDict):
     """What the diagram of a network draws."""
 
     tiles: Tiles  # the first layer's weights, less their random start
+    leads: list[int | None]  # of each first-layer unit: the input whose weight has grown most
     weights: list[Typed]  # W (n_out, n_in) of each later layer; the last gives z
     dead: list[list[bool]]  # of each hidden layer: the unit is flat on every training picture
 

@@ -39,4 +39,9 @@ def grid(rows: Array) -> Bytes:
 
 def wiring(view: NetworkView) -> Wiring:
     later = [typed(W) for W, _ in view.layers()[1:]]
-    return {"tiles": tiles(view.learnt()), "weights": later, "dead": view.dead()}
+    return {
+        "tiles": tiles(view.learnt()),
+        "leads": view.leads(),
+        "weights": later,
+        "dead": view.dead(),
+    }

@@ -1,7 +1,7 @@
-import { base64Of } from "../../lib/arrays.js";
 import { act, find, onSubmit } from "../../lib/dom.js";
 import { typed } from "../../lib/format.js";
 import { numberIn } from "../../lib/wording.js";
+import { askAbout } from "../../net/sharp.js";
 import { mountTally } from "./tally.js";
 
 /**
@@ -14,7 +14,10 @@ export function mountAsking({ root, session, focus, send }) {
   const ask = (question) => send("PUT", "/question", question);
   act(root, {
     "ask-random": () => ask({ kind: "picture" }),
-    "ask-mine": () => ask({ kind: "picture", pixels: focus.picture && base64Of(focus.picture) }),
+    "ask-mine": () =>
+      session.run && focus.picture
+        ? askAbout(session.run, focus.picture, (body) => ask({ kind: "picture", ...body }))
+        : ask({ kind: "picture" }),
   });
   onSubmit(find("[data-kind=alpha]", root, HTMLFormElement), async (fields) =>
     ask({ kind: "alpha", alpha: numberIn(fields.get("alpha"), "α") }),

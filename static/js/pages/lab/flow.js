@@ -1,7 +1,7 @@
-import { base64Of } from "../../lib/arrays.js";
 import { loadPixels } from "../../lib/pixels.js";
 import { latestOnly, sleep } from "../../lib/timing.js";
 import { api, ignoreRefusal } from "../../net/api.js";
+import { askAbout, cameFromRun } from "../../net/sharp.js";
 
 const PLAYING_REST_MS = 150;
 
@@ -40,13 +40,15 @@ export class Flowing {
   }
 
   /** @param {import("../../state/types.js").Run} run */
-  async #pixels({ id, m_train, m_test }) {
+  async #pixels(run) {
     const { picture, example } = this.focus;
     if (this.yours && picture) return picture;
-    const address = `/api/runs/${id}/pictures/${example < m_train + m_test ? example : 0}.png`;
+    const number = example < run.m_train + run.m_test ? example : 0;
+    const address = `/api/runs/${run.id}/pictures/${number}.png`;
     if (address !== this.#loaded.address) {
       const pixels = await loadPixels(address).catch(() => null); // the run has gone
       if (!pixels) return null;
+      cameFromRun(pixels, run, number);
       this.#loaded = { address, pixels };
     }
     return this.#loaded.pixels;
@@ -62,8 +64,9 @@ export class Flowing {
     // A playing run answers for the step that it is at, and need not replay an older one.
     const playing = frame.status === "playing";
     const query = `weights=${this.noisy}${playing ? "" : `&step=${frame.step}`}`;
-    const body = { pixels: base64Of(pixels) };
-    const flow = await api("POST", `/runs/${run.id}/flow?${query}`, body).catch(ignoreRefusal);
+    const flow = await askAbout(run, pixels, (body) =>
+      api("POST", `/runs/${run.id}/flow?${query}`, body),
+    ).catch(ignoreRefusal);
     this.latest = flow ? { run: run.id, pixels, flow } : null;
     if (playing) await sleep(PLAYING_REST_MS);
     else if (flow || last) this.redraw();

@@ -1,5 +1,7 @@
 import { find, findAll } from "../../lib/dom.js";
+import { positionOf } from "../../lib/wording.js";
 import * as neuron from "../../views/models/neuron.js";
+import * as pretrained from "../../views/models/pretrained.js";
 import * as network from "./network.js";
 
 /** @typedef {import("../../net/session.js").Shown} Shown */
@@ -7,10 +9,15 @@ import * as network from "./network.js";
 /** @typedef {(part: HTMLElement, lab: Lab) => (shown: Shown) => void} Mount */
 
 /**
- * By `run.model`. Each fills the part of a panel that is marked `data-model` with its name.
+ * By `viewOf`. Each fills the part of a panel that is marked `data-model` with its name.
  * @type {Record<string, {weights: Mount, gradient: Mount}>}
  */
-const MODELS = { neuron, network };
+const MODELS = { neuron, network, pretrained };
+
+/** @param {Shown["run"]} run */
+export function viewOf(run) {
+  return run.model === "network" ? run.model : positionOf(run);
+}
 
 /**
  * A panel that shows the inside of whichever model the run has.
@@ -24,7 +31,7 @@ export function modelPanel(id, lab) {
   /** @type {Record<string, ReturnType<Mount>>} */
   const mounted = {};
   return (shown) => {
-    const { model } = shown.run;
+    const model = viewOf(shown.run);
     for (const part of parts) part.toggleAttribute("hidden", part.dataset.model !== model);
     mounted[model] ??= MODELS[model]?.[id](find(`:scope > [data-model=${model}]`, panel), lab);
     mounted[model]?.(shown);

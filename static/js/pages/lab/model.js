@@ -1,5 +1,6 @@
 // Changing the model starts a new run on the same pictures, with that model's own α.
 
+import { positionOf } from "../../lib/wording.js";
 import { presentName } from "../../net/datasets.js";
 
 /** @import {Session} from "../../net/session.js" */
@@ -7,11 +8,14 @@ import { presentName } from "../../net/datasets.js";
 
 /** @type {Record<string, Partial<Recipe>>} by the positions of the switch */
 const MODELS = {
-  neuron: { hidden: [], activation: "relu" },
-  network: { hidden: [8] },
+  neuron: { features: "pixels", hidden: [], activation: "relu" },
+  network: { features: "pixels", hidden: [8] },
+  pretrained: { features: "pretrained", hidden: [], activation: "relu" },
 };
 
 let turn = Promise.resolve();
+/** @type {string | null} */
+let awaited = null;
 
 /**
  * Each change waits for the one before it and builds on its run, so quick clicks add up.
@@ -35,6 +39,13 @@ export function reshape(session, change) {
  * @param {Session} session
  * @param {string | null} model
  */
-export function switchModel(session, model) {
-  return reshape(session, (run) => (run.model === model ? null : MODELS[model ?? ""]));
+export async function switchModel(session, model) {
+  // A second click would ask again as soon as the first was cancelled.
+  if (model === awaited) return;
+  awaited = model;
+  try {
+    await reshape(session, (run) => (positionOf(run) === model ? null : MODELS[model ?? ""]));
+  } finally {
+    if (awaited === model) awaited = null;
+  }
 }

@@ -8,6 +8,7 @@ import { drawPicture, SIDE, tile } from "../../lib/pixels.js";
 import { Surface } from "../../lib/surface.js";
 import { latestOnly } from "../../lib/timing.js";
 import { api, ignoreRefusal } from "../../net/api.js";
+import { Faces } from "../../views/features/faces.js";
 import { Diagram } from "../../views/network/diagram.js";
 import { MOST_LINES } from "../../views/network/painter.js";
 import { NOTHING, wholeFlow } from "../../views/network/phases.js";
@@ -27,9 +28,10 @@ export function weights(part, lab) {
   const { session, focus, openTool, repaint } = lab;
   const diagram = new Diagram(part, (unit) => {
     focus.set({ unit });
-    openTool("unit");
+    if (session.run?.tools.includes("unit")) openTool("unit");
   });
   const tiles = new TileSheet();
+  const faces = new Faces(repaint);
   const flowing = new Flowing(lab, repaint);
   const slow = new SlowStep(lab, flowing);
   const showShape = shapeControls(part, (change) => reshape(session, change));
@@ -65,6 +67,10 @@ export function weights(part, lab) {
     const phase = slowed ?? (latest ? wholeFlow(latest.flow) : NOTHING);
     const weights = frame.network.weights.map(floatsOf);
     tiles.fill(phase.nudges ?? ((flowing.noisy && latest?.flow.weights) || frame.network.tiles));
+    const onFeatures = run.recipe.features === "pretrained";
+    const faced = onFeatures && !phase.nudges && !noise.checked;
+    tiles.faces = faced ? faces.of(run.id, frame.network.leads) : [];
+    part.classList.toggle("on-features", onFeatures);
     diagram.draw({ ...phase, tiles, weights, dead: frame.network.dead });
     if (latest) drawPicture(tile(part, "input"), latest.pixels);
 
@@ -89,6 +95,13 @@ export function weights(part, lab) {
       said: side === null ? "" : classNames(run.classes)[side],
       sure: answer && side !== null ? percent(side ? answer.p : 1 - answer.p) : "",
       slow: slowed ? `${onward} ${slowed.at}/${slowed.total}` : t("One step, slowly"),
+      features: faced
+        ? t(
+            "The units get the picture as 576 features from a fixed network. Each shows a patch that excites the feature whose weight has grown most.",
+          )
+        : t(
+            "The units get the picture as 576 features from a fixed network. Each shows its 576 numbers, 24 to a row.",
+          ),
       lines: weights.some((W) => W.length > MOST_LINES)
         ? t("the {count} strongest of each layer", { count: MOST_LINES })
         : "",

@@ -9,6 +9,7 @@ import { loadPixels } from "../../lib/pixels.js";
 import { onPicture, pictureForm } from "../../lib/shrink.js";
 import { latestOnly } from "../../lib/timing.js";
 import { api } from "../../net/api.js";
+import { cameFromFile, cameFromRun } from "../../net/sharp.js";
 
 /**
  * Two test pictures of each class, which the model has never trained on.
@@ -21,7 +22,15 @@ function samplesOf(run) {
     .flatMap((y) =>
       pictures.filter((picture, i) => picture >= first && labels[i] === y).slice(0, 2),
     )
-    .map((picture) => `/api/runs/${run.id}/pictures/${picture}.png`);
+    .map((number) => {
+      const src = `/api/runs/${run.id}/pictures/${number}.png`;
+      async function load() {
+        const pixels = await loadPixels(src).catch(() => null);
+        if (pixels) cameFromRun(pixels, run, number);
+        return pixels;
+      }
+      return { src, load };
+    });
 }
 
 /**
@@ -39,8 +48,10 @@ export function offerSources(root, session, focus, report, isFilmed) {
   const upload = latestOnly(async (/** @type {File} */ file) => {
     root.setAttribute("aria-busy", "true");
     try {
-      const seen = await api("POST", `/runs/${session.run?.id}/classify`, await pictureForm(file));
+      const form = await pictureForm(file);
+      const seen = await api("POST", `/runs/${session.run?.id}/classify`, form);
       const pixels = bytesOf(seen.pixels);
+      cameFromFile(pixels, form);
       const photo = await sharpPhoto(file, pixels);
       if (wanted !== file) return;
       focus.keep(pixels, photo);
@@ -59,11 +70,11 @@ export function offerSources(root, session, focus, report, isFilmed) {
     upload(file);
   }
 
-  /** @param {string} sample */
-  async function pick(sample) {
-    wanted = sample;
-    const pixels = await loadPixels(sample).catch(() => null);
-    if (wanted !== sample) return;
+  /** @param {ReturnType<typeof samplesOf>[number]} sample */
+  async function pick({ src, load }) {
+    wanted = src;
+    const pixels = await load();
+    if (wanted !== src) return;
     if (pixels) focus.keep(pixels);
     report(pixels ? "" : t("The sample did not load. Check the connection."));
   }
@@ -77,16 +88,21 @@ export function offerSources(root, session, focus, report, isFilmed) {
   session.on("run", async () => {
     const { run } = session;
     const samples = run ? samplesOf(run) : [];
-    const buttons = samples.map((src, i) => {
-      const image = el("img", { src, alt: t("Sample {number}", { number: i + 1 }) });
-      return el("button", { type: "button", click: () => pick(src) }, image);
+    const buttons = samples.map((sample, i) => {
+      const image = el("img", { src: sample.src, alt: t("Sample {number}", { number: i + 1 }) });
+      return el("button", { type: "button", click: () => pick(sample) }, image);
     });
     find(".samples", root).replaceChildren(...buttons);
     const before = focus.picture;
     const chosen = recall("picture") || isFilmed();
-    const picture = chosen ? null : await loadPixels(samples[0]).catch(() => null);
+    const sharp = run?.recipe.features === "pretrained";
+    const loading = chosen ? (sharp ? samples : []) : samples.slice(0, 1);
+    const loaded = await Promise.all(loading.map(({ load }) => load()));
+    const same = loaded.find((each) => each && before && base64Of(each) === base64Of(before));
+    const picture = chosen ? same : loaded[0];
     if (!picture || focus.picture !== before || session.run?.id !== run?.id) return;
     // The same sample again would wipe what has been painted on it.
-    if (!before || base64Of(before) !== base64Of(picture)) focus.set({ picture });
+    // Features need it as this run's own, which the server has at full size.
+    if (!same || (sharp && !focus.photo)) focus.set({ picture });
   });
 }

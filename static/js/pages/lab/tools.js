@@ -31,8 +31,14 @@ const TOOLS = {
   save: () => import("./tools/save.js"),
 };
 
-/** @param {string} name of a tool that does not apply to the model on show */
-function whyNot(name) {
+/**
+ * @param {string} name of a tool that does not apply to the model on show
+ * @param {import("../../state/types.js").Run | null} run
+ */
+function whyNot(name, run) {
+  if (run?.recipe.features === "pretrained" && name !== "bowl") {
+    return t("This tool works on pixels, and this model sees pretrained features instead.");
+  }
   return name === "unit"
     ? t("Only a network has units to look into.")
     : t("This tool is for one neuron only: it needs z to be a single weighted sum of the pixels.");
@@ -89,7 +95,7 @@ export function mountTools(session, focus, screen) {
       find(`#tool-${name}-tab`).hidden = !tools.includes(name) && name !== current;
       find(`#tool-${name}`).classList.toggle("unfit", !tools.includes(name));
     }
-    setText(unfit, tools.includes(current) ? "" : whyNot(current));
+    setText(unfit, tools.includes(current) ? "" : whyNot(current, session.run));
   }
 
   const select = tabList(section, (name) => {

@@ -1,5 +1,6 @@
 import { act, find } from "../../lib/dom.js";
 import { t } from "../../lib/i18n.js";
+import { whatItHasSeen } from "../../lib/seen.js";
 import { latestOnly, sleep } from "../../lib/timing.js";
 import { honestScore } from "../../lib/wording.js";
 import { reasonsFor } from "../../net/verdict.js";
@@ -62,8 +63,10 @@ function cautionAbout({ run, frame }) {
     return t("This loaded model has other classes than the dataset, so the scores mean little.");
   }
   const limit =
-    ["drawn", "negatives"].includes(run.dataset.built_in ?? "") && !run.loaded
-      ? t("It has seen only drawings, and does worse on photos.")
-      : t("It sees colour and position, not shape.");
+    run.recipe.features === "pretrained"
+      ? whatItHasSeen(run)
+      : ["drawn", "negatives"].includes(run.dataset.built_in ?? "") && !run.loaded
+        ? t("It has seen only drawings, and does worse on photos.")
+        : t("It sees colour and position, not shape.");
   return `${honestScore(frame.test, run.dataset.classes, run.copies)} ${limit}`;
 }

@@ -23,7 +23,8 @@ export class Faces {
     this.#shown = leads.map((feature, unit) => {
       if (feature === null) return undefined;
       const src = patchesOf(run, feature);
-      const image = this.#images.get(src) ?? Object.assign(new Image(), { src, onload: this.redraw });
+      const image =
+        this.#images.get(src) ?? Object.assign(new Image(), { src, onload: this.redraw });
       this.#images.set(src, image);
       return image.complete && image.naturalWidth ? image : this.#shown[unit];
     });

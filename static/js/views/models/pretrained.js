@@ -61,7 +61,7 @@ export function weights(part, { session, focus, repaint }) {
       input.getContext("2d")?.drawImage(photo, 0, 0, input.width, input.height);
     } else drawPicture(input, picture);
     repaint();
-  }, 100);
+  }, 300);
 
   for (const type of ["pointermove", "pointerdown", "focusin"]) {
     part.addEventListener(type, (event) => {

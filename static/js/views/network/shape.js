@@ -6,6 +6,11 @@ import { numberIn } from "../../lib/wording.js";
 
 const NEW_LAYER = 4;
 
+/** On features the switch has no position for one neuron, so the last layer may go too. @param {Recipe} recipe */
+function fewestLayers({ features }) {
+  return features === "pretrained" ? 0 : 1;
+}
+
 /**
  * The controls that add and remove units and layers, and choose the activation.
  * @param {HTMLElement} root
@@ -23,8 +28,11 @@ export function shapeControls(root, reshape) {
   const resize = (change) =>
     reshape(({ recipe }) => {
       const hidden = change(recipe.hidden).filter((count) => count !== 0);
-      const fits = recipe.hidden.length && hidden.length && hidden.length <= counters.length;
-      return fits && String(hidden) !== String(recipe.hidden) ? { hidden } : null;
+      const enough = hidden.length >= fewestLayers(recipe);
+      const fits = recipe.hidden.length && enough && hidden.length <= counters.length;
+      return fits && String(hidden) !== String(recipe.hidden)
+        ? { hidden, activation: hidden.length ? recipe.activation : "relu" }
+        : null;
     });
   /** @type {(layer: number, change: (count: number) => number) => Promise<void>} */
   const recount = (layer, change) =>
@@ -66,11 +74,11 @@ export function shapeControls(root, reshape) {
       counter.hidden = layer >= hidden.length;
       if (hidden[layer] !== shown?.hidden[layer]) fields[layer].value = String(hidden[layer] ?? "");
       limit("add-unit", counter, hidden[layer] === mostUnits);
-      limit("drop-unit", counter, String(hidden) === "1");
+      limit("drop-unit", counter, String(hidden) === "1" && fewestLayers(recipe) > 0);
     }
     shown = recipe;
     limit("add-layer", root, hidden.length === counters.length);
-    limit("drop-layer", root, hidden.length === 1);
+    limit("drop-layer", root, hidden.length === fewestLayers(recipe));
     show(root, { layers: String(hidden.length) });
     for (const button of findAll("[data-do=activation]", root)) {
       button.ariaPressed = String(button.getAttribute("value") === activation);

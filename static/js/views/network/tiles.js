@@ -4,6 +4,8 @@ import { bytesOf } from "../../lib/arrays.js";
 export class TileSheet {
   canvas = document.createElement("canvas");
   side = 0;
+  /** @type {(HTMLImageElement | undefined)[]} strips, whose first patch stands in for a tile */
+  faces = [];
   #pixels = "";
 
   /** @param {import("../../state/types.js").Tiles} tiles */
@@ -26,7 +28,8 @@ export class TileSheet {
    * @param {{x: number, y: number, size: number}} spot
    */
   draw(pen, index, { x, y, size }) {
-    const { canvas, side } = this;
-    pen.drawImage(canvas, 0, index * side, side, side, x - size / 2, y - size / 2, size, size);
+    const face = this.faces[index];
+    const [side, top] = face ? [face.naturalHeight, 0] : [this.side, index * this.side];
+    pen.drawImage(face ?? this.canvas, 0, top, side, side, x - size / 2, y - size / 2, size, size);
   }
 }

@@ -3,6 +3,7 @@ import { find, show } from "../../../lib/dom.js";
 import { fixed, significant, term } from "../../../lib/format.js";
 import { classNames, t } from "../../../lib/i18n.js";
 import { drawMap, drawPicture, tile } from "../../../lib/pixels.js";
+import { positionOf } from "../../../lib/wording.js";
 import { api } from "../../../net/api.js";
 
 /** @import {PictureReport as Report} from "../../../state/types.js" */
@@ -52,7 +53,7 @@ export function mount({ root, focus }) {
     const { L, dz } = lossAndSlope(report, run.recipe.loss === "squared");
     const neuron = run.model === "neuron";
     show(root, {
-      map: neuron ? "x·w" : t("what each part adds to z"),
+      map: positionOf(run) === "neuron" ? "x·w" : t("what each part adds to z"),
       first: neuron
         ? t("Multiply each number by its weight and add them up")
         : t("Multiply each answer a of the layer before by its weight and add them up"),

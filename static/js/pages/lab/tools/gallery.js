@@ -3,6 +3,7 @@ import { act, find, findAll, show } from "../../../lib/dom.js";
 import { fixed } from "../../../lib/format.js";
 import { classNames, t } from "../../../lib/i18n.js";
 import { drawPicture, tile } from "../../../lib/pixels.js";
+import { positionOf } from "../../../lib/wording.js";
 import { api } from "../../../net/api.js";
 import { Thumbnails } from "../../../views/thumbnails.js";
 
@@ -73,7 +74,7 @@ export function mount({ root, refresh, inspect }) {
       })),
       names,
     );
-    const plain = run.model === "neuron"; // the first step of any other model is no such sum
+    const plain = positionOf(run) === "neuron"; // the first step of any other model is no such sum
     find("[data-means]", root).hidden = !plain;
     if (!plain) return;
     if (meansOf !== run.id) await showMeans(root, run);
