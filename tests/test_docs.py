@@ -73,7 +73,7 @@ def test_every_setting_of_a_link_is_documented():
     table = (ROOT / "static/js/state/settings.js").read_text()
     names = re.findall(r'^  (?:(\w+): \{|\["(\w+)", \{)', table, re.MULTILINE)
     names = [*map("".join, names), *(field.name for field in fields(Recipe))]
-    assert len(names) == 14
+    assert len(names) == 15
     assert [name for name in names if f"`{name}`" not in TEACHING] == []
 
 
@@ -100,6 +100,8 @@ def test_links_lead_somewhere(page, server):
             assert server.host.get(link.removeprefix("http://127.0.0.1:8000")).status_code == 200, (
                 link
             )
+            continue
+        if link.startswith("https://huggingface.co/"):  # the encoder's credit
             continue
         file, _, anchor = link.partition("#")
         target = page.parent / (file or page.name)

@@ -44,6 +44,7 @@ def lesson(shared_server):
     ok(host.post(f"/api/rooms/{code}/offers", files={"file": picture_file()}, data={"label": 1}))
     return {
         "run_id": run["id"],
+        "digest": re.search("[0-9a-f]{8,}", run["dots"]["sheet"])[0],
         "code": code,
         "dataset_id": dataset["id"],
         "photo_id": ok(host.get(f"/api/rooms/{code}/offers"))[0]["id"],
@@ -65,7 +66,7 @@ def test_every_route_is_closed_to_guests_unless_listed(shared_server, lesson):
         if f"{method} {template}" not in OPEN_TO_GUESTS:
             path = re.sub(r"\{(\w+)\}", lambda match: lesson.get(match[1], "0"), template)
             status = guest.request(method, path, json={}).status_code
-            owned = re.search("{run_id}|{reel_id}", template) and not re.search(
+            owned = re.search("{run_id}|{reel_id}|{digest}", template) and not re.search(
                 "script|reels.*save", path
             )
             assert status == (404 if owned else 403), path
