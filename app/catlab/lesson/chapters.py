@@ -7,8 +7,8 @@ from pathlib import Path
 
 from catlab.lesson import markup
 
-CHAPTERS = range(1, 13)
 TEXT = Path(__file__).parent / "text"
+CHAPTERS = tuple(sorted(int(file.stem) for file in TEXT.glob("en/[0-9][0-9].md")))
 _FIGURE = re.compile(r"^::: figure (\w+)\n(.*?)\n:::$", re.MULTILINE | re.DOTALL)
 _SUMMARY = re.compile(r"^::: summary\n(.*?)\n:::$", re.MULTILINE | re.DOTALL)
 

@@ -2,6 +2,7 @@
 
 import re
 from functools import cache, lru_cache
+from unicodedata import normalize
 
 from markdown_it import MarkdownIt
 from math_core import LatexToMathML
@@ -14,10 +15,24 @@ _INLINE = re.compile(r'<span class="math inline">(.*?)</span>([.,:;?!)]*)')
 
 _LAB_LINK = re.compile(r'<a href="/\?[^"]*from=([\w-]+)"')
 
+# A symbol has the colour of its marks. \mathit{b} is a b that means something else.
+_LETTERS = {"x": "xX", "w": "wW", "b": "b", "z": "zZ", "yhat": "aA", "y": "yY", "loss": "LJ"}
+_TONES = {letter: tone for tone, letters in _LETTERS.items() for letter in letters}
+_SLOPES = ("dw", "db", "dz", "da", "dW", "dZ", "dA")
+_SYMBOL = re.compile(r'<mover accent="true"><mi>[yY]</mi><mo[^>]*>ˆ|<mi>(\w+)</mi>')
+
+
+def _coloured(symbol: re.Match[str]) -> str:
+    if not symbol[1]:
+        return symbol[0].replace("<mover", '<mover class="tone-yhat"')
+    is_slope = len(symbol[1]) == 2 and normalize("NFKC", symbol[1]) in _SLOPES
+    tone = "slope" if is_slope else _TONES.get(symbol[1])
+    return f'<mi class="tone-{tone}">{symbol[1]}</mi>' if tone else symbol[0]
+
 
 @cache
 def _converter(language: str) -> LatexToMathML:
-    macros = {name: rf"\mathit{{{name}}}" for name in ("dw", "db", "dz")}
+    macros = {name: rf"\mathit{{{name}}}" for name in _SLOPES}
     # Where the comma is the decimal sign, a semicolon separates numbers.
     macros |= {"sep": r";\," if language == "ru" else r",\,", "T": r"\mathrm{T}"}
     return LatexToMathML(macros=macros)
@@ -31,6 +46,7 @@ def decimal_sign(text: str, language: str) -> str:
 def mathml(tex: str, language: str, *, large: bool = False) -> str:
     markup = _converter(language).convert_with_local_state(tex, displaystyle=large)
     markup = markup.replace(' display="block"', ' displaystyle="true"')
+    markup = _SYMBOL.sub(_coloured, markup)
     return re.sub("<mn>[^<]*", lambda number: decimal_sign(number[0], language), markup)
 
 

@@ -1,8 +1,11 @@
+import { boundaryOf, grain, moved, valuesOf, WHOLE } from "./chart-dragging.js";
 import { el, setText } from "./dom.js";
 import { significant } from "./format.js";
 import { t } from "./i18n.js";
 
 const ROLL_MS = 2000;
+/** @type {Record<string, number[] | undefined>} */
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 
 /** @import {Axis, Chart, Mark} from "../state/types.js" */
 
@@ -48,7 +51,7 @@ function along({ low, high }, value) {
  */
 function shape({ kind, tone }, points, barWidth) {
   const bars = points.map(([x, y]) => `M${x - barWidth / 2} 100V${y}h${barWidth}V100z`);
-  const d = kind === "bar" ? bars.join("") : `M${points.join("L")}`;
+  const d = kind === "bar" ? bars.join("") : `M${points.join("L")}${kind === "region" ? "z" : ""}`;
   return svg("path", { d, class: `${kind} tone-${tone}` });
 }
 
@@ -62,6 +65,54 @@ function spot(className, [x, y], label = "") {
   const side = `${x > 50 ? "to-left" : "to-right"} ${y < 15 ? "under" : "over"}`;
   const text = label && el("b", { class: side }, label);
   return el("span", { class: `spot ${className}`, style: `left:${x}%;top:${y}%` }, text);
+}
+
+/**
+ * @param {Chart} chart
+ * @param {number[]} point
+ */
+function place({ x, y }, [a, b]) {
+  return [along(x, a), 100 - along(y, b)];
+}
+
+/**
+ * A dot that can be dragged. It stays in reach at the edge when its point is outside the chart.
+ * @param {Mark} mark
+ * @param {number} index of the mark in its chart
+ * @param {number} part
+ * @param {number[]} point in per cent
+ */
+function handle({ kind, tone, label, fields = [] }, index, part, point) {
+  const at = point.map((share) => Math.min(Math.max(share, 0), 100));
+  const [look, words] = [kind === "ring" ? "ring" : "dot", kind === "dot" ? label : ""];
+  const dot = /** @type {HTMLElement} */ (spot(`${look} handle tone-${tone}`, at, words));
+  const names = kind === "boundary" ? [part ? "w" : "b"] : fields[part].filter(Boolean);
+  dot.dataset.grip = `${index} ${part}`;
+  const ariaLabel = t("Move {name} with the arrow keys", { name: names.join(", ") });
+  return Object.assign(dot, { tabIndex: 0, role: "application", ariaLabel });
+}
+
+/**
+ * The two sides of a boundary, the line between them, and the arrow of w if it can be turned.
+ * @param {Chart} chart
+ * @param {Mark} mark
+ */
+function sides(chart, mark) {
+  const { foot, normal, tip } = boundaryOf(chart, mark);
+  const far = 20 * Math.max(chart.x.high - chart.x.low, chart.y.high - chart.y.low);
+  const [nx, ny] = normal.map((share) => share * far);
+  /** @type {(side: number, out: number) => number[]} */
+  const corner = (side, out) =>
+    place(chart, [foot[0] - side * ny + out * nx, foot[1] + side * nx + out * ny]);
+  const line = [corner(-1, 0), corner(1, 0)];
+  const tints = [-1, 1].map((out) =>
+    shape(
+      { ...mark, kind: "region", tone: out > 0 ? "y1" : "y0" },
+      [...line, corner(1, out), corner(-1, out)],
+      0,
+    ),
+  );
+  return { tints, line, arrow: [place(chart, foot), place(chart, tip)] };
 }
 
 /** @param {number[][]} path */
@@ -97,6 +148,13 @@ export class ChartView {
   #legend = el("p", { class: "graph-legend" });
   /** @type {Chart | undefined} */
   #chart;
+  /** @type {(values: Record<string, number>) => void} gets the fields that a dragged mark sets */
+  onDrag = () => {};
+  /** @type {{index: number, mark: Mark} | null} drawn in place of the chart's own, which lags */
+  #ahead = null;
+  /** @type {{index: number, part: number, mark: Mark, from: number[], chart: Chart} | null} */
+  #held = null;
+  #settled = true;
 
   /**
    * @param {HTMLElement} parent
@@ -104,14 +162,80 @@ export class ChartView {
    */
   constructor(parent, onPick = null) {
     const plot = el("div", { class: "graph-area" }, this.ground, this.#marks);
-    this.#marks.role = "img";
     parent.append(el("div", { class: "graph" }, this.#title, plot, this.#legend));
+    this.#listenForDrags();
     if (!onPick) return;
     this.#marks.classList.add("picking");
-    this.#marks.addEventListener("click", (event) => onPick(this.#pointAt(event)));
-    this.#marks.addEventListener("pointermove", (event) => {
-      if (event.buttons === 1) onPick(this.#pointAt(event));
+    this.#marks.addEventListener("click", (event) => {
+      if (!this.#marks.classList.contains("gripped")) onPick(this.#pointAt(event));
     });
+    this.#marks.addEventListener("pointermove", (event) => {
+      if (event.buttons === 1 && !this.#held) onPick(this.#pointAt(event));
+    });
+  }
+
+  #listenForDrags() {
+    const marks = this.#marks;
+    marks.addEventListener("pointerdown", (event) => {
+      const grip = event.isPrimary && !event.button && this.#gripOf(event);
+      marks.classList.toggle("gripped", Boolean(grip));
+      if (!grip) return;
+      // The marks are redrawn under the finger, so their parent holds the pointer.
+      marks.setPointerCapture(event.pointerId);
+      this.#held = { ...grip, from: [event.clientX, event.clientY] };
+    });
+    marks.addEventListener("pointermove", ({ clientX, clientY, isPrimary }) => {
+      if (!this.#held || !isPrimary) return;
+      const { chart, from } = this.#held;
+      const { width, height } = marks.getBoundingClientRect();
+      this.#move(this.#held, [
+        ((clientX - from[0]) / width) * (chart.x.high - chart.x.low),
+        ((from[1] - clientY) / height) * (chart.y.high - chart.y.low),
+      ]);
+    });
+    marks.addEventListener("lostpointercapture", ({ target }) => {
+      if (target !== marks || !this.#held) return;
+      this.#held = null;
+      if (this.#settled) this.settle();
+    });
+    marks.addEventListener("keydown", (event) => {
+      const [way, grip] = [ARROWS[event.key], this.#gripOf(event)];
+      if (!way || !grip || event.altKey) return;
+      event.preventDefault();
+      const by = [grip.chart.x, grip.chart.y].map((axis, i) => {
+        const grains = Math.ceil((axis.high - axis.low) / 100 / grain(axis));
+        return way[i] * grain(axis) * grains * (event.shiftKey ? 5 : 1);
+      });
+      this.#move(grip, by);
+    });
+  }
+
+  /** @param {Event} event */
+  #gripOf({ target }) {
+    const grip = target instanceof Element && target.closest("[data-grip]");
+    if (!grip || !this.#chart) return null;
+    const [index, part] = String(grip.getAttribute("data-grip")).split(" ").map(Number);
+    const mark = this.#ahead?.index === index ? this.#ahead.mark : this.#chart.marks[index];
+    return { index, part, mark, chart: this.#chart };
+  }
+
+  /**
+   * @param {{index: number, part: number, mark: Mark, chart: Chart}} grip
+   * @param {number[]} by
+   */
+  #move({ index, part, mark, chart }, by) {
+    this.#ahead = { index, mark: moved(chart, mark, part, by) };
+    this.#settled = false;
+    this.draw(this.#chart ?? chart);
+    this.onDrag(valuesOf(chart, this.#ahead.mark, part));
+  }
+
+  /** Call when the chart last drawn has caught up with every drag. */
+  settle() {
+    this.#settled = true;
+    if (this.#held || !this.#ahead || !this.#chart) return;
+    this.#ahead = null;
+    this.draw(this.#chart);
   }
 
   /** @param {MouseEvent} event */
@@ -128,7 +252,10 @@ export class ChartView {
   /** @param {Chart} chart */
   draw(chart) {
     this.#chart = chart;
-    const { x, y, marks, title } = chart;
+    const { marks, title } = chart;
+    // Axes that moved under the finger would make the mark run away from it.
+    const scale = this.#held?.chart ?? chart;
+    const { x, y } = scale;
     const shapes = svg("svg", { viewBox: "0 0 100 100", preserveAspectRatio: "none" });
     /** @type {(HTMLElement | string)[]} */
     const texts = [el("i", { class: "x-name" }, x.label), el("i", { class: "y-name" }, y.label)];
@@ -142,9 +269,31 @@ export class ChartView {
       shapes.append(svg("path", { d: `M0 ${at}H100`, class: value ? "grid" : "grid zero" }));
       texts.push(el("span", { class: "y-tick", style: `top:${at}%` }, significant(value, 4)));
     }
-    for (const mark of marks) {
-      const points = mark.points.map(([a, b]) => [along(x, a), 100 - along(y, b)]);
+    for (const [index, given] of marks.entries()) {
+      const ahead = this.#ahead?.index === index && this.#ahead.mark;
+      const mark = ahead ? { ...given, points: ahead.points } : given;
+      let points = mark.points.map((point) => place(scale, point));
+      let grips = points;
+      if (mark.kind === "boundary") {
+        const { tints, line, arrow } = sides(scale, mark);
+        shapes.prepend(...tints);
+        if (mark.fields) shapes.append(shape({ ...mark, kind: "line", tone: "w" }, arrow, 0));
+        [points, grips] = [line, arrow];
+      }
       const classes = `${mark.kind} tone-${mark.tone}`;
+      const isSpot = mark.kind === "dot" || mark.kind === "ring";
+      if (mark.fields) {
+        const isBoundary = mark.kind === "boundary";
+        grips.forEach((at, part) => {
+          if (!isBoundary && !mark.fields?.[part]?.some(Boolean)) return;
+          const tone = isBoundary ? (part ? "w" : "b") : mark.tone;
+          texts.push(handle({ ...mark, tone }, index, part, at));
+        });
+        if (isSpot) continue;
+        const d = `M${points.join("L")}`;
+        const grip = { d, class: `grip ${mark.kind}`, "data-grip": `${index} ${WHOLE}` };
+        if (mark.kind !== "bar") shapes.append(svg("path", grip));
+      }
       if (mark.kind === "dot") texts.push(...points.map((at) => spot(classes, at, mark.label)));
       else if (mark.kind === "ring") texts.push(spot(classes, points[0]));
       else shapes.append(shape(mark, points, 60 / (x.high - x.low)));
@@ -153,7 +302,11 @@ export class ChartView {
         texts.push(rollingBall(points));
       }
     }
+    const focused = this.#marks.querySelector(":focus")?.getAttribute("data-grip");
     this.#marks.replaceChildren(shapes, ...texts);
+    this.#marks.role = marks.some((mark) => mark.fields) ? "group" : "img";
+    const again = this.#marks.querySelector(`.handle[data-grip="${focused}"]`);
+    if (again instanceof HTMLElement) again.focus({ preventScroll: true });
     const named = marks.filter((mark) => mark.label);
     const keys = named
       .filter((mark) => mark.kind !== "dot")

@@ -123,7 +123,7 @@ def overview_page(request: Request) -> Response:
 
 @router.get("/lesson/{number}", response_class=HTMLResponse)
 def chapter_page(number: str, request: Request) -> Response:
-    """Chapters 1 to 12. `?embedded` leaves out the navigation, and `?present` shows slides."""
+    """A chapter. `?embedded` leaves out the navigation, and `?present` shows slides."""
     if number not in map(str, chapters.CHAPTERS):
         raise NotFoundError("The lesson has no such chapter.")
     language = language_of(request)

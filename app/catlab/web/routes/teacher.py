@@ -12,6 +12,7 @@ from typing_extensions import TypedDict
 from catlab.core.examples import gathered
 from catlab.data.importing.reading import Collection
 from catlab.errors import ConflictError, InputError
+from catlab.lesson.chapters import CHAPTERS
 from catlab.live.classroom.poll import QuestionState
 from catlab.live.classroom.privacy import private_sources
 from catlab.live.classroom.room import Room
@@ -34,7 +35,7 @@ class NewRoom(Body):
 
 class Showing(Body):
     run: str | None = Field(None, description="Phones follow this run.")
-    chapter: int | None = Field(None, ge=1, le=12, description="Phones show this chapter.")
+    chapter: int | None = Field(None, ge=1, le=CHAPTERS[-1], description="Phones show this chapter.")
     address: str | None = Field(None, description="One of the room's `addresses`, for the QR code.")
 
 

@@ -62,5 +62,6 @@ export function readFields(form) {
  */
 export function writeField(field, value) {
   const { low = -Infinity, high = Infinity } = field.dataset;
-  field.value = typed(Math.min(Math.max(value, Number(low)), Number(high)));
+  const fitting = "whole" in field.dataset ? Math.round(value) : value;
+  field.value = typed(Math.min(Math.max(fitting, Number(low)), Number(high)));
 }

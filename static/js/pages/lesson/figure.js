@@ -66,9 +66,10 @@ export class Figure {
     this.root.ariaBusy = "false";
   }
 
-  /** @param {string} name */
+  /** @param {string} name `p.2` is the third number of the list `p` */
   field(name) {
-    return find(`[name=${name}]`, this.form, HTMLInputElement);
+    const [list, index = 0] = name.split(".");
+    return /** @type {HTMLInputElement} */ (findAll(`[name=${list}]`, this.form)[Number(index)]);
   }
 
   /** @param {Record<string, number>} values */
@@ -100,7 +101,9 @@ export class Figure {
     }
     find(".failure", this.root).hidden = !problem;
     setText(find(".failure span", this.root), problem);
-    if (edit === this.#edits) this.root.ariaBusy = "false";
+    if (edit !== this.#edits) return;
+    this.root.ariaBusy = "false";
+    for (const chart of this.charts) chart.settle();
   }, REST_MS);
 
   /**
@@ -133,6 +136,7 @@ export class Figure {
       // Of two charts, only a map of (w, b) takes a point.
       const takesPoint = names.length === 1 || names[1] === chart.y.label;
       this.charts[i] ??= new ChartView(find(".charts", this.root), takesPoint ? pick : null);
+      this.charts[i].onDrag = (values) => this.set(values);
       this.charts[i].draw(chart);
     });
   }

@@ -68,7 +68,8 @@ export function startPresenting(chapter, figures) {
   });
   addEventListener("keydown", (event) => {
     if (current === null || document.querySelector("dialog[open]")) return;
-    const typing = event.target instanceof Element && event.target.matches("input, select, canvas");
+    const typing =
+      event.target instanceof Element && event.target.matches("input, select, canvas, .handle");
     const by = CLICKER[event.key] ?? (typing || event.altKey ? 0 : ARROWS[event.key]);
     if (event.key === "Escape") go(null);
     if (!by) return;
