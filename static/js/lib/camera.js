@@ -54,8 +54,8 @@ export class Camera {
     document.addEventListener("visibilitychange", () => document.hidden && this.stop());
   }
 
-  /** @param {"user" | "environment"} [facingMode] */
-  async start(facingMode = "user") {
+  /** @param {"user" | "environment"} facingMode preferred, where there are two cameras */
+  async start(facingMode) {
     if (this.state !== "off") return;
     const turn = ++this.#turn;
     this.state = "starting";
@@ -85,10 +85,6 @@ export class Camera {
     this.video.srcObject = this.#stream = null;
     this.state = "off";
     this.#onChange(problem);
-  }
-
-  toggle() {
-    return this.state === "off" ? this.start() : this.stop();
   }
 
   frame() {

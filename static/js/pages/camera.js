@@ -77,7 +77,14 @@ function cameraChanged(problem) {
 async function judge(frame) {
   const votes = await reel.judge(frame.file);
   if (!votes && !training) await train();
-  if (!votes || !taught || (camera.state !== "on" && frame !== still)) return;
+  return votes ? () => showAnswer(frame, votes) : undefined;
+}
+
+/**
+ * @param {Frame} frame
+ * @param {import("../state/types.js").Look} votes
+ */
+function showAnswer(frame, votes) {
   finder.draw({ picture: bytesOf(votes.pixels), photo: frame.photo }, votes.map);
   lastP = votes.p;
   showVerdict(verdict, votes.p, names());
@@ -103,7 +110,9 @@ const train = latestOnly(async () => {
     curve.draw(result);
     if (reel.takes.length) showWhatItSees(reel.pretrained);
     if (result) show(root, { score: scoreInWords(result.test) });
-    if (result && still) await judge(still);
+    const tried = result && still;
+    const showIt = tried && (await judge(tried));
+    if (showIt && tried === still) showIt();
     find("#retry").hidden = true;
   } catch (error) {
     taught = false;
@@ -132,19 +141,18 @@ function room() {
 
 /**
  * @param {number} y
- * @returns a function that adds a frame to the new take
  */
 function startTake(y) {
   /** @type {import("../net/reel.js").Take} */
   const take = { number: taken++, y, frames: [] };
   /** @type {HTMLCanvasElement[]} */
   const photos = [];
+  let dropped = false; // perhaps while it is still being recorded
   const draw = cards[y].addStrip(limits.held, () => {
     reel.takes = reel.takes.filter((other) => other !== take);
     dropped = true;
     train();
   });
-  let dropped = false;
   return {
     /** @param {Frame} frame */
     add({ photo, file }) {
@@ -214,8 +222,8 @@ for (const [y, card] of cards.entries()) {
   card.input.addEventListener("input", refresh);
 }
 
-const tried = find("[name=picture]", root, HTMLInputElement);
-onFiles(tried, async ([file]) => {
+const chooser = find("[name=picture]", root, HTMLInputElement);
+onFiles(chooser, async ([file]) => {
   still = await frameFrom(file);
   camera.stop();
   refresh();
@@ -234,7 +242,7 @@ act(root, {
     camera.stop();
     return camera.start(facing);
   },
-  try: () => tried.click(),
+  try: () => chooser.click(),
   retry: train,
   save: unlessBusy(async () => {
     const what = JSON.stringify([names(), reel.takes.map(({ number }) => number)]);

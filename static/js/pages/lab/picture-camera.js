@@ -3,8 +3,12 @@ import { Camera } from "../../lib/camera.js";
 import { find } from "../../lib/dom.js";
 import { t } from "../../lib/i18n.js";
 import { ignoreRepeats } from "../../lib/presses.js";
+import { latestOnly } from "../../lib/timing.js";
 import { api } from "../../net/api.js";
 import { formOf, watcher } from "../../net/watch.js";
+
+/** The other panels cost more to repaint than a verdict does, and the stage glides in between. */
+const REPAINT_MS = 200;
 
 /**
  * The live camera as "Your picture". Its last frame stays in `focus`, and is never remembered.
@@ -27,6 +31,8 @@ export function offerCamera(panel, session, focus, report) {
     watch();
   });
 
+  const tellOthers = latestOnly(() => focus.set({}), REPAINT_MS);
+
   async function judge() {
     if (!session.shown) return;
     const [{ run, frame }, { photo, file }] = [session.shown, camera.frame()];
@@ -37,14 +43,14 @@ export function offerCamera(panel, session, focus, report) {
         if (run.id === session.run?.id) throw error;
       },
     );
-    if (!votes || camera.state !== "on" || run.id !== session.run?.id) return;
-    const { z, p, step } = votes;
-    filmed = bytesOf(votes.pixels);
-    panel.draw({ picture: filmed, photo }, votes, run.classes);
-    const seen = { picture: filmed, photo, verdict: { z, p, step } };
-    // A playing lab repaints at every frame anyway.
-    if (playing) Object.assign(focus, seen);
-    else focus.set(seen);
+    if (!votes || run.id !== session.run?.id) return;
+    return () => {
+      const { z, p, step } = votes;
+      filmed = bytesOf(votes.pixels);
+      panel.draw({ picture: filmed, photo }, votes, run.classes);
+      Object.assign(focus, { picture: filmed, photo, verdict: { z, p, step } });
+      if (!playing) tellOthers(); // a playing lab repaints at every frame anyway
+    };
   }
 
   const watch = watcher(
@@ -54,7 +60,13 @@ export function offerCamera(panel, session, focus, report) {
   );
 
   ignoreRepeats(/** @type {HTMLElement} */ (button.parentElement));
-  button.addEventListener("click", () => camera.toggle());
+  button.addEventListener("click", () => {
+    if (camera.state !== "off") return camera.stop();
+    filmed = null;
+    return camera.start("environment");
+  });
+  // A tool has put its own picture there, which the next frame would wipe.
+  focus.onChange(() => filmed && focus.picture !== filmed && camera.stop());
   return {
     stop: () => camera.stop(),
     isOn: () => camera.state === "on",
