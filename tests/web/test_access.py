@@ -22,6 +22,8 @@ OPEN_TO_GUESTS = {
     "GET /api/datasets",
     "GET /api/encoder",
     "POST /api/runs",
+    "POST /api/pictures",
+    "DELETE /api/pictures/{picture_id}",
     "POST /api/reels",
     "GET /api/rooms/{code}/events",
     "GET /api/rooms/{code}/snapshot",
@@ -69,7 +71,8 @@ def test_every_route_is_closed_to_guests_unless_listed(shared_server, lesson):
             owned = re.search("{run_id}|{reel_id}|{digest}", template) and not re.search(
                 "script|reels.*save", path
             )
-            assert status == (404 if owned else 403), path
+            hidden = "/sheets/" in path or (path.endswith("/features") and method != "DELETE")
+            assert status == (404 if owned or hidden else 403), path
     assert [ok(host.get(path)) for path in ("/api/runs", "/api/datasets", "/api/rooms")] == before
 
 

@@ -23,7 +23,7 @@ HARMLESS = {
     "frame": {"step", "reached", "steps", "status", "alpha", "J", "test_J", "b", "db"}
     | {"train", "test"},
     "charts": {"run", "step", "classes", "safe_alpha", "curves", "dots", "copies", "loss"}
-    | {"units"},
+    | {"units", "features"},
     "room": {"private"},
 }
 
@@ -105,6 +105,7 @@ def test_no_route_tells_a_guest_more_when_the_class_is_on_private_pictures(schoo
         "POST /api/lesson/picture",
         "GET /api/datasets",
         "POST /api/runs",
+        *("POST /api/pictures", "DELETE /api/pictures/{picture_id}"),
         "GET /api/rooms/{code}/events",
         "GET /api/rooms/{code}/snapshot",
         "POST /api/rooms/{code}/offers",
