@@ -69,7 +69,7 @@ def test_every_route_is_closed_to_guests_unless_listed(shared_server, lesson):
             path = re.sub(r"\{(\w+)\}", lambda match: lesson.get(match[1], "0"), template)
             status = guest.request(method, path, json={}).status_code
             owned = re.search("{run_id}|{reel_id}|{digest}", template) and not re.search(
-                "script|reels.*save", path
+                "script|teach|reels.*save", path
             )
             hidden = "/sheets/" in path or (path.endswith("/features") and method != "DELETE")
             assert status == (404 if owned or hidden else 403), path
