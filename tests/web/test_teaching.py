@@ -63,6 +63,8 @@ def test_pictures_join_one_copy_and_each_change_can_be_undone(tmp_path):
         repeated = ok(teach(host, first, 0, a))  # from a tab that is still on the original
         assert (fates(repeated), repeated["run"]["dataset"]) == (["known"], run["dataset"])
 
+        resaved = picture_file(size=(224, 224), seed=1, colour=(201, 120, 40))
+        a = {"held": ok(host.post("/api/pictures", files={"file": resaved}))["id"]}
         corrected = ok(teach(host, run, 1, a, held(host, 3)))
         assert fates(corrected) == ["corrected", "added"]
         assert undo(host, run).status_code in (404, 409)  # it has not seen that change
@@ -75,7 +77,9 @@ def test_pictures_join_one_copy_and_each_change_can_be_undone(tmp_path):
 
     with App(tmp_path) as app:
         wait_for(lambda: own(app) == ["drawn +"])
-        run = ok(undo(app.host, run))
+        left, run = run["dataset"]["id"], ok(undo(app.host, run))
+        wait_for(lambda: own(app) == ["drawn +"])
+        assert ok(app.host.get(f"/api/datasets/{left}/present")) == run["dataset"]
         assert stored(app, run).train.labels[m:].tolist() == [0, 0]
         assert ok(undo(app.host, run))["dataset"] == first["dataset"]
         wait_for(lambda: not own(app) and len(list((tmp_path / "datasets").iterdir())) == 1)

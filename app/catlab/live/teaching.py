@@ -20,6 +20,7 @@ from catlab.store.datasets import DatasetEntry
 from catlab.store.working_copies import WorkingCopy
 
 MAX_PICTURES = 3000  # in the dataset, all of which is written anew for each change
+RESAVED = 12  # of 255: a photo that a page has saved anew differs by no more in any byte
 RELOAD_SECONDS = 3  # a page that is being reloaded watches nothing for a moment
 
 # "known": it trains with this answer already. "disputed": the original has it in the other class.
@@ -36,9 +37,13 @@ def with_answers(
     groups = equal_pictures(dataset.train.pixels, dataset.test.pixels, offered.pixels)
     twins = {number: group[0] for group in groups for number in group}
     labels = dataset.train.labels.copy()
+    own = dataset.train.pixels[m - taught :].astype(np.int16)
     fates: list[Fate] = []
     for number in range(first, first + len(offered)):
         twin = twins.get(number, number)
+        if taught and twin >= first:
+            gaps = np.abs(own - offered.pixels[number - first]).max(axis=1)
+            twin = m - taught + int(gaps.argmin()) if gaps.min() <= RESAVED else twin
         if m <= twin < first:
             fates.append("test")
         elif twin == number:
@@ -70,6 +75,7 @@ class Teaching:
         self._home = runs.home
         self._work = runs.pools.work
         self._changing = asyncio.Lock()
+        self._originals: dict[str, str] = {}  # of the earlier copies that are gone
         self._untidy = True  # the last server may have left an earlier copy
 
     async def teach(
@@ -79,14 +85,14 @@ class Teaching:
         check_teachable(run)
 
         def write() -> tuple[DatasetEntry, list[Fate]]:
-            copy = self._home.copies.of(run.dataset)
+            copy = self._home.copies.of(run.dataset.id)
             entry, history = (copy.entry, copy.history) if copy else (run.dataset, [])
             if entry.m_train + entry.m_test > MAX_PICTURES:
                 raise ConflictError(
                     "Teaching copies the dataset, so it takes one of up to {most} pictures.",
                     most=MAX_PICTURES,
                 )
-            if not copy and self._home.copies.original_of(entry) != entry.id:
+            if not copy and self._home.copies.original_of(entry.id) != entry.id:
                 raise _moved_on()
             taught = len(copy.answers) if copy else 0
             dataset, fates = with_answers(self._home.datasets.load(entry), taught, pictures, label)
@@ -106,7 +112,7 @@ class Teaching:
         """Take back the last change. Only a run that has seen it may, so a repeat takes no more."""
 
         def write() -> DatasetEntry:
-            copy = self._home.copies.of(run.dataset)
+            copy = self._home.copies.of(run.dataset.id)
             if copy is None or copy.entry.id != run.dataset.id or not copy.history:
                 raise _moved_on()
             before = replace(copy, history=copy.history[:-1])
@@ -139,6 +145,13 @@ class Teaching:
         fresh.play()
         return fresh
 
+    def successor(self, dataset_id: str) -> DatasetEntry:
+        """What took the place of an earlier copy, for a page that slept through the change."""
+        if original := self._originals.get(dataset_id):
+            copy = self._home.copies.of(original)
+            return copy.entry if copy else self._home.datasets.get(original)
+        return self._home.datasets.get(dataset_id)
+
     async def tidy(self) -> None:
         """Delete the earlier copies that nobody uses. One with a named run is the user's now."""
         if not self._untidy or self._changing.locked():
@@ -155,6 +168,8 @@ class Teaching:
                 if any(run.plan.dataset == dataset_id and run.plan.name for run in kept):
                     await self._work(self._home.copies.set_free, dataset_id)
                 else:
+                    original = await self._work(self._home.copies.original_of, dataset_id)
+                    self._originals[dataset_id] = original
                     await self._runs.delete_dataset(dataset_id, with_runs=True)
 
 

@@ -30,15 +30,15 @@ class WorkingCopies:
         self._database = database
         self._datasets = datasets
 
-    def original_of(self, entry: DatasetEntry) -> str:
+    def original_of(self, dataset_id: str) -> str:
         with self._database.transaction() as db:
             query = "SELECT original FROM working_copies WHERE dataset = ?"
-            row = db.execute(query, [entry.id]).fetchone()
-        return str(row["original"]) if row else entry.id
+            row = db.execute(query, [dataset_id]).fetchone()
+        return str(row["original"]) if row else dataset_id
 
-    def of(self, entry: DatasetEntry) -> WorkingCopy | None:
+    def of(self, dataset_id: str) -> WorkingCopy | None:
         """The present copy, found by its original, by itself or by an earlier one."""
-        original = self.original_of(entry)
+        original = self.original_of(dataset_id)
         with self._database.transaction() as db:
             query = "SELECT * FROM working_copies WHERE original = ? AND history IS NOT NULL"
             row = db.execute(query, [original]).fetchone()

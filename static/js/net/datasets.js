@@ -1,6 +1,6 @@
 import { t } from "../lib/i18n.js";
 import { Refusal } from "../lib/notice.js";
-import { api } from "./api.js";
+import { api, ignoreRefusal } from "./api.js";
 
 /**
  * Runs are started by their dataset's name, which another tab may have changed.
@@ -9,7 +9,9 @@ import { api } from "./api.js";
 export async function presentName(dataset) {
   /** @type {import("../state/types.js").Dataset[]} */
   const datasets = await api("GET", "/datasets");
-  const found = datasets.find(({ id }) => id === dataset?.id);
+  const found =
+    datasets.find(({ id }) => id === dataset?.id) ??
+    (await api("GET", `/datasets/${dataset?.id}/present`).catch(ignoreRefusal));
   if (!found)
     throw new Refusal(
       t("The dataset “{name}” has been deleted.", { name: dataset?.name ?? "" }),

@@ -21,9 +21,10 @@ function numbering({ dataset, m_train, recipe }) {
 /**
  * @param {Uint8Array} pixels
  * @param {FormData} form with the file that they were made from
+ * @param {string} [held] its id, if the server holds it already
  */
-export function cameFromFile(pixels, form) {
-  files.set(pixels, { form: async () => form });
+export function cameFromFile(pixels, form, held) {
+  files.set(pixels, { form: async () => form, held: held ? Promise.resolve(held) : undefined });
 }
 
 /**
@@ -61,21 +62,39 @@ export function cameFromRun(pixels, run, number) {
  * @param {(body: PictureBody) => Promise<T>} ask
  * @returns {Promise<T>}
  */
-export async function askAbout(run, pixels, ask, retry = true) {
+export function askAbout(run, pixels, ask) {
   const sharp = run.recipe.features === "pretrained";
-  const [file, example] = [files.get(pixels), examples.get(pixels)];
-  if (sharp && example?.among === numbering(run)) return ask({ number: example.number });
-  if (!sharp || !file) return ask({ pixels: base64Of(pixels) });
-  file.held ??= file.form().then(async (form) => (await api("POST", "/pictures", form)).id);
-  const { held } = file;
-  let id = "";
+  if (!sharp) return ask({ pixels: base64Of(pixels) });
+  return askAboutSharp(run, [pixels], ([body]) => ask(body));
+}
+
+/**
+ * The same for several pictures, each at its sharpest whatever the model.
+ * @template T
+ * @param {Run} run
+ * @param {Uint8Array[]} pictures
+ * @param {(bodies: PictureBody[]) => Promise<T>} ask
+ * @returns {Promise<T>}
+ */
+export async function askAboutSharp(run, pictures, ask, retry = true) {
+  const sent = pictures.map((pixels) => {
+    const [file, example] = [files.get(pixels), examples.get(pixels)];
+    if (example?.among === numbering(run)) return { body: { number: example.number } };
+    if (!file) return { body: { pixels: base64Of(pixels) } };
+    file.held ??= file.form().then(async (form) => (await api("POST", "/pictures", form)).id);
+    return { file, held: file.held, body: file.held.then((held) => ({ held })) };
+  });
+  /** @type {PictureBody[] | null} */
+  let bodies = null;
   try {
-    id = await held;
-    return await ask({ held: id });
+    bodies = await Promise.all(sent.map(({ body }) => body));
+    return await ask(bodies);
   } catch (error) {
     const lapsed = error instanceof Refusal && error.status === LAPSED;
-    if ((lapsed || !id) && file.held === held) file.held = undefined;
-    if (lapsed && retry) return askAbout(run, pixels, ask, false);
+    for (const { file, held } of sent) {
+      if (file && (lapsed || !bodies) && file.held === held) file.held = undefined;
+    }
+    if (lapsed && retry) return askAboutSharp(run, pictures, ask, false);
     throw error;
   }
 }

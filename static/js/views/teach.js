@@ -2,6 +2,7 @@ import { el, find, show } from "../lib/dom.js";
 import { roughPercent } from "../lib/format.js";
 import { classNames, t } from "../lib/i18n.js";
 import { drawPicture } from "../lib/pixels.js";
+import { whatItHasSeen } from "../lib/seen.js";
 
 /** @import {Answer, Run, Score} from "../state/types.js" */
 /** @typedef {Answer<"POST", "/runs/id/teaching">} Taught */
@@ -70,19 +71,12 @@ export class TeachView {
    * @param {Run} run
    * @param {Answer<"GET", "/runs/id/teaching">} seen
    */
-  drawSeen(run, { counts, taught, copy, present }) {
+  drawSeen(run, { taught, copy, present }) {
     const [zero, one] = classNames(run.dataset.classes);
-    const seen = t("It knows only its training pictures: {ones} “{one}” and {zeros} “{zero}”.", {
-      one,
-      zero,
-      ones: counts[1],
-      zeros: counts[0],
-    });
-    const gap = run.dataset.built_in === "classic" ? t("They do not teach it about dogs.") : "";
     show(this.root, {
       one,
       zero,
-      seen: `${seen} ${gap}`,
+      seen: whatItHasSeen(run),
       copy: copy
         ? t("Pictures that you have taught: {count}, in your working copy “{name}”.", {
             count: taught,

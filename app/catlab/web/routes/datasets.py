@@ -66,6 +66,12 @@ def get_cover(dataset_id: str, lab: TheLab) -> Response:
     return picture_response(lab.home.datasets.cover(lab.home.datasets.get(dataset_id)))
 
 
+@router.get("/{dataset_id}/present", dependencies=HOST_ONLY)
+def get_present(dataset_id: str, lab: TheLab) -> DatasetEntry:
+    """The dataset as it is now: under a new name, or the working copy that has replaced it."""
+    return lab.teaching.successor(dataset_id)
+
+
 @router.patch("/{dataset_id}", dependencies=HOST_ONLY)
 async def rename_dataset(dataset_id: str, body: Renaming, lab: TheLab) -> DatasetEntry:
     return await lab.runs.rename_dataset(dataset_id, body.name)

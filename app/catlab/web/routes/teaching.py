@@ -38,18 +38,16 @@ class Taught(TypedDict):
     pictures: list[Offered]
 
 
-class Seen(TypedDict):
-    counts: list[int]  # training pictures of y = 0 and of y = 1
-    taught: int  # in the dataset's working copy
+class CopyReport(TypedDict):
+    taught: int  # pictures in the dataset's working copy
     copy: str | None  # its name
     present: bool  # this run trains on it as it is now
 
 
 @router.get("")
-async def what_it_has_seen(run: OwnRun, lab: TheLab) -> Seen:
-    copy, ones = await lab.work(lab.home.copies.of, run.dataset), int(run.learner.Y.sum())
+async def working_copy(run: OwnRun, lab: TheLab) -> CopyReport:
+    copy = await lab.work(lab.home.copies.of, run.dataset.id)
     return {
-        "counts": [run.learner.m - ones, ones],
         "taught": len(copy.answers) if copy else 0,
         "copy": copy.entry.name if copy else None,
         "present": copy is not None and copy.entry.id == run.dataset.id,

@@ -1,4 +1,4 @@
-import { base64Of, bytesOf } from "../../lib/arrays.js";
+import { bytesOf } from "../../lib/arrays.js";
 import { act, find, onFiles, show } from "../../lib/dom.js";
 import { onDrop } from "../../lib/drop.js";
 import { datasetTitle, t } from "../../lib/i18n.js";
@@ -7,36 +7,13 @@ import { sharpPhoto } from "../../lib/photo.js";
 import { pictureForm } from "../../lib/shrink.js";
 import { latestOnly } from "../../lib/timing.js";
 import { api } from "../../net/api.js";
+import { askAbout, askAboutSharp, cameFromFile } from "../../net/sharp.js";
 import { TeachView } from "../../views/teach.js";
 
 /** @import {Face, Taught} from "../../views/teach.js" */
-/** @typedef {Face & {file?: Blob | null, held?: string}} Offer */
 
 const AT_ONCE = 50;
 const PLAYING_REST_MS = 500;
-
-/** @param {Blob} file */
-async function hold(file) {
-  return api("POST", "/pictures", await pictureForm(file));
-}
-
-/**
- * A request about a picture. One that the server has let go is sent again.
- * @template T
- * @param {Offer[]} offers
- * @param {(pictures: {held?: string, pixels?: string}[]) => Promise<T>} ask
- */
-async function about(offers, ask) {
-  async function attempt() {
-    for (const offer of offers) if (offer.file) offer.held ??= (await hold(offer.file)).id;
-    return ask(offers.map(({ held, pixels }) => (held ? { held } : { pixels: base64Of(pixels) })));
-  }
-  return attempt().catch((error) => {
-    if (error.status !== 410) throw error;
-    for (const offer of offers) offer.held = undefined;
-    return attempt();
-  });
-}
 
 /**
  * "Teach it": the right answer for the picture on show, or for several. Returns what opens it.
@@ -46,7 +23,7 @@ async function about(offers, ask) {
 export function mountTeach(session, focus) {
   const dialog = find("#teach", document, HTMLDialogElement);
   const [view, input] = [new TeachView(dialog), find("input", dialog, HTMLInputElement)];
-  /** @type {Offer[]} */
+  /** @type {Face[]} */
   let offers = [];
   /** @type {{before: Taught, label: number} | null} the answer whose result is on show */
   let given = null;
@@ -69,7 +46,7 @@ export function mountTeach(session, focus) {
     }
   }
 
-  /** @param {Offer[]} chosen */
+  /** @param {Face[]} chosen */
   function offer(chosen) {
     [offers, given] = [chosen, null];
     if (session.run) view.drawPictures(offers, session.run);
@@ -80,8 +57,8 @@ export function mountTeach(session, focus) {
     if (!dialog.open || !answer || shown?.run.id !== answer.before.run.id) return;
     const { step, test } = shown.frame;
     const path = /** @type {const} */ (`/runs/${shown.run.id}/verdict?step=${step}`);
-    const votes = await about(asked, (all) =>
-      Promise.all(all.map((one) => api("POST", path, one))),
+    const votes = await Promise.all(
+      asked.map(({ pixels }) => askAbout(shown.run, pixels, (body) => api("POST", path, body))),
     );
     const after = votes.map(({ p }) => p);
     if (given === answer) view.drawPictures(asked, shown.run, { ...answer, after, step, test });
@@ -95,9 +72,11 @@ export function mountTeach(session, focus) {
     offer(offers);
     view.say(t("Training…"));
     await session.open(async () => {
-      const path = /** @type {const} */ (`/runs/${session.run?.id}/teaching`);
-      const before = await about(offers, (pictures) =>
-        api("POST", path, { pictures, label, name }),
+      const run = /** @type {import("../../state/types.js").Run} */ (session.run);
+      const before = await askAboutSharp(
+        run,
+        offers.map(({ pixels }) => pixels),
+        (pictures) => api("POST", `/runs/${run.id}/teaching`, { pictures, label, name }),
       );
       given = { before, label };
       return before.run;
@@ -117,12 +96,14 @@ export function mountTeach(session, focus) {
     if (files.length > AT_ONCE) {
       throw new Refusal(t("Teach up to {most} pictures at once.", { most: AT_ONCE }));
     }
-    const [chosen, problems] = [/** @type {Offer[]} */ ([]), /** @type {string[]} */ ([])];
+    const [chosen, problems] = [/** @type {Face[]} */ ([]), /** @type {string[]} */ ([])];
     for (const file of files) {
       try {
-        const seen = await hold(file);
+        const form = await pictureForm(file);
+        const seen = await api("POST", "/pictures", form);
         const pixels = bytesOf(seen.pixels);
-        chosen.push({ file, pixels, held: seen.id, photo: await sharpPhoto(file, pixels) });
+        cameFromFile(pixels, form, seen.id);
+        chosen.push({ pixels, photo: await sharpPhoto(file, pixels) });
       } catch (error) {
         if (!(error instanceof Refusal)) throw error;
         problems.push(`${file.name}: ${error.message}`);
@@ -134,9 +115,7 @@ export function mountTeach(session, focus) {
 
   async function takeFocus() {
     const { picture, photo } = focus;
-    /** @type {Blob | null} */
-    const file = photo && (await new Promise((resolve) => photo.toBlob(resolve)));
-    offer(picture ? [{ pixels: picture, photo, file }] : []);
+    offer(picture ? [{ pixels: picture, photo }] : []);
   }
 
   act(dialog, {
