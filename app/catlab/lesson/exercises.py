@@ -12,7 +12,8 @@ from catlab.core import metrics, model
 from catlab.core.examples import SIDE
 from catlab.i18n import N_
 from catlab.lesson import worked
-from catlab.lesson.numbers import listed, matrix, num, result, term, total
+from catlab.lesson.calc import calc, dot, n
+from catlab.lesson.numbers import listed, matrix, num
 from catlab.lesson.sheet import Sheet
 
 BASE_TEN = N_("You took the logarithm to base 10. Use the natural one: the **ln** key.")
@@ -32,7 +33,31 @@ class Exercise:
 
 def _tenths(rng: Random, low: int, high: int, count: int = 1) -> list[float]:
     """Different numbers from low / 10 to high / 10, never zero."""
-    return [n / 10 for n in rng.sample([n for n in range(low, high + 1) if n], count)]
+    return [k / 10 for k in rng.sample([k for k in range(low, high + 1) if k], count)]
+
+
+def _missed(rng: Random, sheet: Sheet) -> Exercise:
+    missed, found, alarms = rng.sample(range(1, 5), 3)
+    pairs = [(1, 0)] * missed + [(1, 1)] * found + [(0, 1)] * alarms + [(0, 0)]
+    rng.shuffle(pairs)
+    labels, answers = zip(*pairs, strict=True)
+    places = [place for place, pair in enumerate(pairs, 1) if pair == (1, 0)]
+    sheet.line("places", N_("The pictures with label 1 and answer 0"), listed(places))
+    sheet.line("count", N_("Count them"), str(missed))
+    return Exercise(
+        N_(
+            "Some pictures have the labels $[{labels}]$. In the same order, a machine answers "
+            "$[{answers}]$. How many cats did it miss?"
+        ),
+        {"labels": listed(labels), "answers": listed(answers)},
+        missed,
+        [
+            (alarms, N_("Those are the non-cats that it called cats. A cat has label 1.")),
+            (found, N_("Those are the cats that it found.")),
+            (missed + alarms, N_("Those are all its mistakes. Count only the ones on cats.")),
+        ],
+        "whole",
+    )
 
 
 def _index(rng: Random, sheet: Sheet) -> Exercise:
@@ -60,7 +85,7 @@ def _notation(rng: Random, sheet: Sheet) -> Exercise:
     numbers = _tenths(rng, 1, 9, 9)
     examples = [numbers[first : first + 3] for first in (0, 3, 6)]
     i, j = rng.sample([1, 2, 3], 2)
-    shown = [rf"x^{{({n})}} = [{listed(x)}]" for n, x in enumerate(examples, 1)]
+    shown = [rf"x^{{({k})}} = [{listed(x)}]" for k, x in enumerate(examples, 1)]
     answer = examples[i - 1][j - 1]
     sheet.line("example", N_("The upper index picks the example"), shown[i - 1])
     symbol = f"x^{{({i})}}_{j}"
@@ -140,6 +165,23 @@ def _cost(rng: Random, sheet: Sheet) -> Exercise:
     )
 
 
+def _squared(rng: Random, sheet: Sheet) -> Exercise:
+    miss, y = rng.randrange(40, 100), rng.randrange(2)
+    p = abs(100 * y - miss) / 100
+    L = (n(p) - y) ** 2 / 2
+    sheet.line("L", N_("Square the miss, then halve it"), f"L = {calc(L)}")
+    return Exercise(
+        N_(r"Given $\hat y = {p}$ and $y = {y}$, find the squared error $(\hat y - y)^2 / 2$."),
+        {"p": num(p), "y": y},
+        L.value,
+        [
+            (2 * L.value, N_("You forgot to halve it.")),
+            (miss / 200, N_("You forgot to square the miss.")),
+            (-L.value, N_("A square is never negative.")),
+        ],
+    )
+
+
 def _update(rng: Random, sheet: Sheet) -> Exercise:
     (w,), (dw,), alpha = _tenths(rng, -20, 20), _tenths(rng, -9, 9), rng.choice([0.1, 0.2, 0.5])
     new = model.update(np.array(w), 0, np.array(dw), 0, alpha)[0].item()
@@ -183,8 +225,7 @@ def _gradient(rng: Random, sheet: Sheet) -> Exercise:
     dw, db = model.gradient(np.array([x]), dz)
     label = N_("How far the prediction is from the label")
     sheet.line("dz", label, rf"\dz = a - Y = {matrix(dz)}")
-    products = total(rf"{num(xi)} \cdot {term(num(di))}" for xi, di in zip(x, dz[0], strict=True))
-    tex = rf"\dw = \frac{{{products}}}{{2}} {result(dw.item())}"
+    tex = rf"\dw = {calc(dot(x, dz[0]) / 2)}"
     sheet.line("dw", N_("Multiply by the feature and take the mean"), tex)
     return Exercise(
         N_(
@@ -205,7 +246,7 @@ def _baseline(rng: Random, sheet: Sheet) -> Exercise:
     m = rng.choice([20, 25, 40, 50, 80])
     cats, right = rng.randrange(m // 5, m * 4 // 5), rng.randrange(m * 3 // 5, m)
     best = metrics.score(np.zeros(m), (np.arange(m) < cats).astype(np.uint8)).baseline
-    tex = rf"\frac{{{best}}}{{{m}}} {result(best / m)}"
+    tex = calc(n(best) / m)
     label = N_("Cats: {cats}, others: {others}. Always name the larger class")
     sheet.line("baseline", label, tex, cats=cats, others=m - cats)
     return Exercise(
@@ -224,12 +265,14 @@ def _baseline(rng: Random, sheet: Sheet) -> Exercise:
 
 
 EXERCISES: dict[int, Callable[[Random, Sheet], Exercise]] = {
+    1: _missed,
     2: _index,
     3: _notation,
     4: _shape,
     5: _prediction,
     6: _loss,
     7: _cost,
+    8: _squared,
     9: _update,
     10: _backprop,
     11: _gradient,
