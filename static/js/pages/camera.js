@@ -18,6 +18,7 @@ import { onHold } from "./camera/hold.js";
 /** @import {Frame} from "../lib/camera.js" */
 
 const FRAME_MS = 100;
+const RETRY_MS = 2000;
 const SHORTEST_TAKE = 8; // frames, so that a mere tap records something to test on
 
 const root = find("#studio");
@@ -32,6 +33,8 @@ const camera = new Camera(cameraChanged);
 let taken = 0;
 let taught = false;
 let training = false;
+/** Why the last training failed. */
+let setback = "";
 /** The class being recorded, and whether its button is still down. */
 let recording = /** @type {{y: number, held: boolean} | null} */ (null);
 /** A chosen picture, which stands in for the camera. */
@@ -46,10 +49,10 @@ const complain = (/** @type {string} */ problem) => setText(find("#trouble"), pr
 function nextStep() {
   const [on, missing] = [camera.state === "on", cards.find((card) => !card.list.children.length)];
   if (recording) return t("Recording. Move it about a little.");
+  if (setback) return setback;
   if (missing && on) return t("Show “{name}” and hold its button.", { name: missing.name });
   if (missing) return t("Name two things, then show each to the camera.");
-  if (training) return t("Training…");
-  if (!taught) return "";
+  if (training || !taught) return t("Training…");
   return on ? t("Wrong? Record another take.") : t("Turn on the camera, or try a picture.");
 }
 
@@ -113,11 +116,12 @@ const train = latestOnly(async () => {
     const tried = result && still;
     const showIt = tried && (await judge(tried));
     if (showIt && tried === still) showIt();
-    find("#retry").hidden = true;
+    setback = "";
   } catch (error) {
     taught = false;
-    find("#retry").hidden = false;
-    throw error;
+    if (!(error instanceof Refusal)) throw error;
+    setback = error.message;
+    if ([0, 429].includes(error.status)) setTimeout(train, RETRY_MS); // no link, or a busy server
   } finally {
     training = false;
     refresh();
@@ -243,7 +247,6 @@ act(root, {
     return camera.start(facing);
   },
   try: () => chooser.click(),
-  retry: train,
   save: unlessBusy(async () => {
     const what = JSON.stringify([names(), reel.takes.map(({ number }) => number)]);
     if (what !== saved.what) {
