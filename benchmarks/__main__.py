@@ -12,6 +12,7 @@ GROUPS = (
     "serving",
     "drawing",
     "phone",
+    "camera",
     "importing",
     "lesson",
     "classroom",
