@@ -10,6 +10,7 @@ from catlab.lesson import markup
 TEXT = Path(__file__).parent / "text"
 CHAPTERS = tuple(sorted(int(file.stem) for file in TEXT.glob("en/[0-9][0-9].md")))
 _FIGURE = re.compile(r"^::: figure (\w+)\n(.*?)\n:::$", re.MULTILINE | re.DOTALL)
+_LAB_LINKS = re.compile(r'<div class="lab">.*?</div>', re.DOTALL)
 _SUMMARY = re.compile(r"^::: summary\n(.*?)\n:::$", re.MULTILINE | re.DOTALL)
 
 
@@ -22,6 +23,11 @@ class Section:
     figure: str = ""
     caption: str = ""
     after: str = ""
+
+    @property
+    def says_more(self) -> bool:
+        """Whether the figure is followed by anything but links to the lab."""
+        return bool(_LAB_LINKS.sub("", self.after).strip())
 
 
 @dataclass(frozen=True)

@@ -31,14 +31,15 @@ function heightOf(curve, x) {
 }
 
 /**
- * The line w·x + b = 0: its point nearest the middle of the chart, and the way that w points.
+ * The line w·x + b = 0: the way that w points, and its foot, the point nearest the middle of the
+ * chart. While it is dragged, its `track` holds the foot under the finger.
  * @param {Chart} chart
  * @param {Mark} mark
  */
-export function boundaryOf({ x, y }, { points: [[w1, w2, b]] }) {
+export function boundaryOf({ x, y }, { points: [[w1, w2, b]], track }) {
   const length = Math.hypot(w1, w2);
   const normal = length ? [w1 / length, w2 / length] : [1, 0];
-  const middle = [(x.low + x.high) / 2, (y.low + y.high) / 2];
+  const middle = track?.[0] ?? [(x.low + x.high) / 2, (y.low + y.high) / 2];
   const size = Math.min(x.high - x.low, y.high - y.low);
   // Without weights there is no line: the whole chart lies on one side.
   const away = length ? (w1 * middle[0] + w2 * middle[1] + b) / length : (b > 0 ? 9 : -9) * size;
@@ -59,7 +60,7 @@ function movedBoundary(chart, mark, part, [dx, dy]) {
   const way = turning ? [tip[0] + dx - foot[0], tip[1] + dy - foot[1]] : normal;
   const [w1, w2] = way.map((share) => (share * (length || 1)) / (Math.hypot(...way) || 1));
   const [x, y] = turning ? foot : [within(chart.x, foot[0] + dx), within(chart.y, foot[1] + dy)];
-  return [[w1, w2, -(w1 * x + w2 * y)]];
+  return { ...mark, points: [[w1, w2, -(w1 * x + w2 * y)]], track: [[x, y]] };
 }
 
 /**
@@ -70,7 +71,7 @@ function movedBoundary(chart, mark, part, [dx, dy]) {
  * @returns {Mark}
  */
 export function moved(chart, mark, part, by) {
-  if (mark.kind === "boundary") return { ...mark, points: movedBoundary(chart, mark, part, by) };
+  if (mark.kind === "boundary") return movedBoundary(chart, mark, part, by);
   const points = mark.points.map((point, i) => {
     if (part !== WHOLE && part !== i) return point;
     const [x, y] = [chart.x, chart.y].map((axis, j) =>

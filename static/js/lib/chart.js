@@ -271,7 +271,7 @@ export class ChartView {
     }
     for (const [index, given] of marks.entries()) {
       const ahead = this.#ahead?.index === index && this.#ahead.mark;
-      const mark = ahead ? { ...given, points: ahead.points } : given;
+      const mark = ahead ? { ...given, points: ahead.points, track: ahead.track } : given;
       let points = mark.points.map((point) => place(scale, point));
       let grips = points;
       if (mark.kind === "boundary") {

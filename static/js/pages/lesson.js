@@ -24,7 +24,7 @@ function startChapter(chapter) {
     if (isIntersecting) record(chapter, check ? { read: true } : { read: true, done: true });
   }).observe(find(".closing"));
   if (!document.body.classList.contains("embedded")) {
-    startPresenting(chapter, figures);
+    startPresenting(figures);
     leadClass(() => ({ chapter }));
     const asking = document.getElementById("class-question");
     if (asking instanceof HTMLDialogElement) {

@@ -13,7 +13,7 @@ from typing_extensions import TypedDict
 from catlab.core.linear.insights import as_neuron
 from catlab.core.recipe import MAX_SEED, Recipe
 from catlab.errors import NotFoundError
-from catlab.lesson import chapters, markup, source
+from catlab.lesson import chapters, loop_map, markup, source
 from catlab.lesson.charts import Chart
 from catlab.lesson.checks import CHECKED_CHAPTERS, make_check
 from catlab.lesson.demo import Demo
@@ -108,7 +108,9 @@ def _lesson_page(request: Request, template: str, **values: Any) -> Response:
     return page(
         request,
         f"lesson/{template}.html",
-        covers=[chapters.cover(number, language) for number in chapters.CHAPTERS],
+        covers={number: chapters.cover(number, language) for number in chapters.CHAPTERS},
+        loop_map=loop_map,
+        tex=lambda tex: Markup(markup.mathml(tex, language)),
         glossary=chapters.glossary(language),
         checked=CHECKED_CHAPTERS,
         embedded="embedded" in request.query_params,

@@ -1,21 +1,20 @@
 import { act, find, findAll, show } from "../../lib/dom.js";
 import { onNextPaint } from "../../lib/timing.js";
 
-const SMALLEST_PX = 16;
+const SMALLEST_PX = 14;
 /** @type {Record<string, number | undefined>} */
 const CLICKER = { PageDown: 1, PageUp: -1 };
 /** @type {Record<string, number | undefined>} */
 const ARROWS = { ArrowRight: 1, ArrowLeft: -1 };
 
 /**
- * One figure a screen. `?present=2` is the second slide, so a reload stays on it.
- * @param {number} chapter
+ * One idea or one figure a screen. A slide's address is `?present#its-id`; `#end` is the last.
  * @param {import("./figure.js").Figure[]} figures
  */
-export function startPresenting(chapter, figures) {
+export function startPresenting(figures) {
   const html = document.documentElement;
   const main = find("main");
-  const slides = findAll(".slide");
+  const slides = findAll(".slide[id]");
   /** @type {number | null} */
   let current = null;
 
@@ -23,7 +22,7 @@ export function startPresenting(chapter, figures) {
   const fit = onNextPaint(() => {
     html.style.fontSize = "";
     if (current === null) return;
-    for (let size = Math.round(innerWidth / 53); size >= SMALLEST_PX; size--) {
+    for (let size = Math.max(Math.round(innerWidth / 53), 16); size >= SMALLEST_PX; size--) {
       html.style.fontSize = `${size}px`;
       if (main.scrollHeight <= main.clientHeight && main.scrollWidth <= main.clientWidth) break;
     }
@@ -35,25 +34,47 @@ export function startPresenting(chapter, figures) {
     current = index;
     document.body.classList.toggle("presenting", index !== null);
     for (const [i, slide] of slides.entries()) slide.classList.toggle("current", i === index);
+    const query = new URLSearchParams(location.search);
+    query.delete("present");
     const address = new URL(location.href);
-    if (index === null) address.searchParams.delete("present");
-    else address.searchParams.set("present", String(index + 1));
+    address.search = [index === null ? "" : "present", String(query)].filter(Boolean).join("&");
+    if (index !== null) address.hash = slides[index].id;
     history.replaceState(null, "", address);
     show(document, { slide: `${(index ?? 0) + 1} / ${slides.length}` });
+    main.scrollTop = 0;
     fit();
     if (index === null && last !== null) requestAnimationFrame(() => slides[last].scrollIntoView());
   }
 
+  /** @param {number} index */
+  const phasesOf = (index) => figures.find(({ root }) => root === slides[index])?.phases;
+
   /** @param {number} by a figure's own phases come before the next slide */
   function turn(by) {
     if (current === null) return;
-    const slide = slides[current];
-    const phases = figures.find(({ root }) => slide.contains(root))?.phases;
-    if (phases?.has(phases.current + by)) phases.move(by);
-    else if (slides[current + by]) go(current + by);
-    else if (chapter + by >= 1 && chapter + by <= Number(main.dataset.chapters)) {
-      location.assign(`/lesson/${chapter + by}?present=${by > 0 ? 1 : "last"}`);
+    const phases = phasesOf(current);
+    if (phases?.has(phases.current + by)) return phases.move(by);
+    if (slides[current + by]) {
+      // A figure is entered by the end that faces us, so that each key undoes the other.
+      const entered = phasesOf(current + by);
+      entered?.go(by > 0 ? 0 : entered.last);
+      return go(current + by);
     }
+    const neighbour = document.querySelector(`.neighbours [rel=${by > 0 ? "next" : "prev"}]`);
+    const path = neighbour?.getAttribute("href");
+    if (path) location.assign(`${path}?present${by > 0 ? "" : "#end"}`);
+  }
+
+  function addressed() {
+    const id = location.hash.slice(1);
+    if (id === "end") return slides.length - 1;
+    const target = document.getElementById(id);
+    const holder = slides.findIndex((slide) => slide.contains(target));
+    // A link to the lab may stand after its section's last slide.
+    const near = slides.map(
+      (slide) => slide.parentElement?.matches("section") && slide.parentElement.contains(target),
+    );
+    return holder >= 0 ? holder : Math.max(0, near.lastIndexOf(true));
   }
 
   function toggle() {
@@ -67,22 +88,22 @@ export function startPresenting(chapter, figures) {
     "next-slide": () => turn(1),
   });
   addEventListener("keydown", (event) => {
-    if (current === null || document.querySelector("dialog[open]")) return;
+    if (current === null || event.defaultPrevented || document.querySelector("dialog[open]"))
+      return;
     const typing =
-      event.target instanceof Element && event.target.matches("input, select, canvas, .handle");
+      event.target instanceof Element && event.target.matches("input, select, textarea, canvas");
     const by = CLICKER[event.key] ?? (typing || event.altKey ? 0 : ARROWS[event.key]);
     if (event.key === "Escape") go(null);
     if (!by) return;
     event.preventDefault();
     turn(by);
   });
+  addEventListener("hashchange", () => current !== null && go(addressed()));
   addEventListener("resize", fit);
   addEventListener("beforeprint", () => current !== null && go(null));
   // A slide that grows, as when its numbers arrive, may no longer fit.
   const growth = new ResizeObserver(() => main.scrollHeight > main.clientHeight && fit());
   for (const slide of slides) growth.observe(slide);
 
-  const asked = new URLSearchParams(location.search).get("present");
-  const index = asked === "last" ? slides.length - 1 : Number(asked) - 1;
-  if (asked !== null) go(slides[index] ? index : 0);
+  if (new URLSearchParams(location.search).has("present")) go(addressed());
 }

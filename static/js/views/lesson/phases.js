@@ -13,6 +13,15 @@ export class Phases {
     this.root = root;
   }
 
+  get last() {
+    return Math.max(this.#count - 1, 0);
+  }
+
+  /** @param {number} by */
+  #wraps(by) {
+    return by > 0 && this.onWrap !== null;
+  }
+
   /** @param {number} phase */
   has(phase) {
     return phase >= 0 && phase < this.#count;
@@ -22,9 +31,9 @@ export class Phases {
   move(by) {
     const next = this.current + by;
     if (this.has(next)) return this.go(next);
-    if (!this.onWrap) return;
-    this.go((next + this.#count) % this.#count);
-    this.onWrap(by);
+    if (!this.#wraps(by)) return;
+    this.go(0);
+    this.onWrap?.(by);
   }
 
   /** @param {number} phase */
@@ -39,7 +48,7 @@ export class Phases {
     for (const [name, by] of Object.entries({ back: -1, forward: 1 })) {
       // Not `disabled`, which would throw the keyboard's focus away.
       for (const button of findAll(`[data-do=${name}]`, this.root)) {
-        button.ariaDisabled = String(!this.onWrap && !this.has(phase + by));
+        button.ariaDisabled = String(!this.#wraps(by) && !this.has(phase + by));
       }
     }
     const counts = { number: phase + 1, all: this.#count };
