@@ -5,6 +5,7 @@ import { EXTRAS } from "./lesson/extras.js";
 import { Figure } from "./lesson/figure.js";
 import { startPresenting } from "./lesson/presenting.js";
 import { record, showProgress } from "./lesson/progress.js";
+import { startWhy } from "./lesson/why.js";
 
 const glossary = find("#glossary", document, HTMLDialogElement);
 act(document.body, { glossary: () => glossary.showModal() });
@@ -18,10 +19,12 @@ function startChapter(chapter) {
     figure.open();
   }
   const check = document.getElementById("check");
-  if (check) startCheck(check, chapter);
-  // A chapter without a self-check is done once its end has been seen.
+  if (check) {
+    startWhy(find("#why"), chapter);
+    startCheck(check, chapter);
+  }
   new IntersectionObserver(([{ isIntersecting }]) => {
-    if (isIntersecting) record(chapter, check ? { read: true } : { read: true, done: true });
+    if (isIntersecting) record(chapter, { read: true });
   }).observe(find(".closing"));
   if (!document.body.classList.contains("embedded")) {
     startPresenting(figures);

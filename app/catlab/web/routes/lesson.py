@@ -21,6 +21,7 @@ from catlab.lesson.figures import landscapes
 from catlab.lesson.figures.catalogue import FIGURES
 from catlab.lesson.figures.inputs import Inputs
 from catlab.lesson.sheet import Sheet
+from catlab.lesson.why import why_question
 from catlab.live.lab import Lab
 from catlab.live.runs.protocol import encoded
 from catlab.web.context import Body, TheLab
@@ -132,7 +133,14 @@ def chapter_page(number: str, request: Request) -> Response:
     chapter = chapters.chapter(int(number), language)
     names = [section.figure for section in chapter.sections if section.figure]
     figures = {name: _opening(name, language) for name in names}
-    return _lesson_page(request, "chapter", chapter=chapter, figures=figures, source=source)
+    return _lesson_page(
+        request,
+        "chapter",
+        chapter=chapter,
+        figures=figures,
+        why=why_question(int(number), language),
+        source=source,
+    )
 
 
 def _add_figure_route(name: str) -> None:

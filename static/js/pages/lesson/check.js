@@ -1,8 +1,8 @@
-import { act, el, find, onSubmit, setText } from "../../lib/dom.js";
+import { act, find, onSubmit, setText } from "../../lib/dom.js";
 import { t } from "../../lib/i18n.js";
 import { Refusal } from "../../lib/notice.js";
 import { api } from "../../net/api.js";
-import { progress, record } from "./progress.js";
+import { progress, record, verdictOn } from "./progress.js";
 
 /**
  * @param {HTMLElement} root
@@ -13,6 +13,8 @@ export function startCheck(root, chapter) {
   const marked = find(".marked", root);
   /** @type {`/lesson/checks/${string}/${number}` | ""} */
   let address = "";
+  /** The questions whose solutions have been shown. A reload draws new numbers. */
+  const revealed = new Set();
 
   /** @param {() => Promise<void>} request its refusal goes beside the field */
   async function attempt(request) {
@@ -35,16 +37,21 @@ export function startCheck(root, chapter) {
     find(".question", root).innerHTML = (await api("GET", next)).question;
     address = next;
     answer.value = "";
+    marked.replaceChildren();
   }
 
   async function mark() {
     if (!address) return ask();
-    const { right, slip, solution } = await api("POST", address, { answer: answer.value });
-    const verdict = right ? `✓ ${t("That is right.")}` : `✗ ${t("Not quite.")}`;
+    const asked = address;
+    const unseen = !revealed.has(asked);
+    const { right, slip, solution } = await api("POST", asked, { answer: answer.value });
+    revealed.add(asked);
+    if (right && unseen) record(chapter, { done: true });
+    if (asked !== address) return;
+    const instead = t("You had seen the solution. To finish the chapter, take new numbers.");
     marked.dataset.right = String(right);
     marked.innerHTML = slip + solution;
-    marked.prepend(el("p", { class: "verdict" }, verdict));
-    if (right) record(chapter, { done: true });
+    marked.prepend(...verdictOn(chapter, right, instead));
   }
 
   onSubmit(find("form", root, HTMLFormElement), () => attempt(mark));

@@ -1,9 +1,9 @@
-import { act, findAll, setText, show } from "../../lib/dom.js";
+import { act, el, findAll, setText, show } from "../../lib/dom.js";
 import { t } from "../../lib/i18n.js";
 
 const KEY = "catlab.lesson";
 
-/** @typedef {{read?: boolean, done?: boolean, summary?: string}} Entry */
+/** @typedef {{read?: boolean, done?: boolean, triedWhy?: boolean, summary?: string}} Entry */
 
 /**
  * Storage may be blocked, full or damaged; the lesson then works without a memory.
@@ -34,6 +34,22 @@ export function record(chapter, news) {
   save({ ...entries, [chapter]: { ...entries[chapter], ...news } });
 }
 
+/**
+ * What to say of an answer, once it is recorded.
+ * @param {number} chapter
+ * @param {boolean} right
+ * @param {string} instead what to do if it was right but did not finish the chapter
+ */
+export function verdictOn(chapter, right, instead) {
+  const verdict = right ? `✓ ${t("That is right.")}` : `✗ ${t("Not quite.")}`;
+  const entry = progress()[chapter];
+  const uncounted = right && entry && !entry.done;
+  return [
+    el("p", { class: "verdict" }, verdict),
+    ...(uncounted ? [el("p", { class: "uncounted" }, instead)] : []),
+  ];
+}
+
 export function showProgress() {
   const entries = progress();
   const links = findAll("[data-progress]");
@@ -59,3 +75,4 @@ export function showProgress() {
 act(document.body, { forget: () => confirm(t("Clear your progress in the lesson?")) && save({}) });
 // The Back button can bring back a page from before the progress was made.
 addEventListener("pageshow", showProgress);
+addEventListener("storage", showProgress);
