@@ -5,6 +5,7 @@ import { t } from "../../lib/i18n.js";
 import { ignoreRepeats } from "../../lib/presses.js";
 import { latestOnly } from "../../lib/timing.js";
 import { api } from "../../net/api.js";
+import { cameFromFile } from "../../net/sharp.js";
 import { formOf, watcher } from "../../net/watch.js";
 
 /** The other panels cost more to repaint than a verdict does, and the stage glides in between. */
@@ -47,6 +48,7 @@ export function offerCamera(panel, session, focus, report) {
     return () => {
       const { z, p, step } = votes;
       filmed = bytesOf(votes.pixels);
+      cameFromFile(filmed, formOf(file)); // so that the last frame keeps its verdict
       panel.draw({ picture: filmed, photo }, votes, run.classes);
       Object.assign(focus, { picture: filmed, photo, verdict: { z, p, step } });
       if (!playing) tellOthers(); // a playing lab repaints at every frame anyway
