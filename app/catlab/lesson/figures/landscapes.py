@@ -12,15 +12,16 @@ from catlab.core.learner import LOSSES
 from catlab.core.model import Array
 from catlab.i18n import N_
 from catlab.lesson import worked
-from catlab.lesson.charts import Mark, axis, mark
+from catlab.lesson.charts import Mark, axis, draggable, mark
+from catlab.lesson.calc import calc, n, sigma
+from catlab.lesson.figures.marks import tangent
 from catlab.lesson.figures.inputs import Inputs, Label, Rate, Signed
-from catlab.lesson.numbers import given as typed
 from catlab.lesson.numbers import listed, num, result
 from catlab.lesson.sheet import Sheet
 
 X = np.array([[-1.5, -1, 0.5, 0.5, 0.5, 1, 1, 8]])
 Y = np.array([[1.0, 0, 1, 1, 1, 1, 1, 0]])
-RATES = {"squared": 1.0, "cross-entropy": 0.3}
+ALPHA = 1.0  # for both losses, so that nothing else differs
 TITLES = {"squared": N_("Squared error"), "cross-entropy": N_("Cross-entropy")}
 GOOD_START = (-2.0, 0.0)
 W_AXIS, B_AXIS = axis("w", -3, 5), axis("b", -4, 5)
@@ -52,7 +53,7 @@ def roll(loss: str, start: tuple[float, float], alpha: float, steps: int) -> Arr
 
 @cache
 def bottom(loss: str) -> Array:
-    lowest: Array = roll(loss, GOOD_START, RATES[loss], FULL_ROLL)[-1]
+    lowest: Array = roll(loss, GOOD_START, ALPHA, FULL_ROLL)[-1]
     return lowest
 
 
@@ -67,13 +68,17 @@ def terrain() -> Terrain:
     w = np.linspace(W_AXIS["low"], W_AXIS["high"], 65)
     b = np.linspace(B_AXIS["low"], B_AXIS["high"], 37)
     grid = np.stack(np.meshgrid(w, b), axis=-1)
-    costs = [cost_at(loss, grid).round(4).tolist() for loss in RATES]
+    costs = [cost_at(loss, grid).round(4).tolist() for loss in TITLES]
     return {"w": w.tolist(), "b": b.tolist(), "costs": costs}
 
 
 def _lowest_point(sheet: Sheet, loss: str) -> Mark:
     w, b = bottom(loss)
     return mark("ring", w, b, "action", sheet.words(N_("lowest point")))
+
+
+def _start(w: float, b: float) -> Mark:
+    return draggable(mark("dot", w, b, "w"), ("w", "b"))
 
 
 class Drop(Inputs):
@@ -84,8 +89,8 @@ class Drop(Inputs):
 
 def landscapes(sheet: Sheet, given: Drop) -> None:
     heights = []
-    for loss, alpha in RATES.items():
-        path = roll(loss, (given.w, given.b), alpha, given.steps)
+    for loss in TITLES:
+        path = roll(loss, (given.w, given.b), ALPHA, given.steps)
         J, least = cost_at(loss, np.array([path[-1], bottom(loss)]))
         if J - least < 1e-4:
             label = N_(r"{loss}, $\alpha = {alpha}$: **reached the bottom**")
@@ -96,19 +101,18 @@ def landscapes(sheet: Sheet, given: Drop) -> None:
         else:
             label = N_(r"{loss}, $\alpha = {alpha}$: **barely crawling** on a plateau")
         tex = rf"(w \sep b) \approx ({listed(path[-1])}) \to J {result(J, 4)}"
-        sheet.line(loss, label, tex, loss=sheet.words(TITLES[loss]), alpha=num(alpha))
+        sheet.line(loss, label, tex, loss=sheet.words(TITLES[loss]), alpha=num(ALPHA))
         shown = path[np.unique(np.geomspace(1, len(path), 70).round().astype(int)) - 1]
         heights.append(cost_at(loss, shown).round(4).tolist())
         sheet.chart(
             TITLES[loss],
             W_AXIS,
             B_AXIS,
+            _start(given.w, given.b),
             _lowest_point(sheet, loss),
             mark("trail", shown[:, 0], shown[:, 1], label=sheet.words(N_("the ball's path"))),
         )
     sheet.stage["heights"] = heights
-    sheet.say("x", f"$x = [{listed(X.flat)}]$")
-    sheet.say("y", f"$y = [{listed(Y.flat)}]$")
 
 
 class Bend(Inputs):
@@ -116,37 +120,26 @@ class Bend(Inputs):
     y: Label = 1
 
 
-def _curvatures(z: Array, y: int) -> tuple[Array, Array]:
-    """How fast each loss's slope dz changes with z: cross-entropy, then the squared error."""
-    a = model.sigmoid(z)
-    rise = a * (1 - a)
-    return rise, rise * (rise + (a - y) * (1 - 2 * a))
-
-
 def curvature(sheet: Sheet, given: Bend) -> None:
-    y, a = given.y, worked.sigma(given.z)
-    cross, squared = (float(value) for value in _curvatures(np.array(given.z), y))
-    A = num(a)
-    sheet.line("a", "", rf"\hat y = \sigma({typed(given.z)}) {result(a)}")
-    tex = rf"k = \hat y (1 - \hat y) = {A} \cdot {num(1 - a)} {result(cross)}"
+    z, y, a = given.z, given.y, worked.sigma(given.z)
+    k = a * (1 - a)
+    sheet.line("a", "", rf"\hat y = {calc(sigma(z))}")
+    tex = rf"k = \hat y (1 - \hat y) = {calc(n(a) * (1 - n(a)))}"
     sheet.line("cross-entropy", N_("Curvature of cross-entropy"), tex)
-    tex = (
-        rf"k^2 + k (\hat y - y)(1 - 2 \hat y) = {num(cross)}^2 "
-        rf"+ {num(cross)} \cdot ({num(a - y)}) \cdot ({num(1 - 2 * a)}) {result(squared)}"
-    )
+    tex = rf"k^2 + k (\hat y - y)(1 - 2 \hat y) = {calc(n(k) ** 2 + n(k) * (a - y) * (1 - 2 * a))}"
     sheet.line("squared", N_("Curvature of the squared error"), tex)
-    reach = max(6, abs(given.z))
-    z = np.linspace(-reach, reach, 81)
-    curves = _curvatures(z, y)
-    sheet.chart(
-        N_("Curvature: below zero is a hump"),
-        axis("z", -reach, reach),
-        axis("", -0.1, 0.3),
-        mark("line", z, curves[0], "action", sheet.words(TITLES["cross-entropy"])),
-        mark("dashed", z, curves[1], "test", sheet.words(TITLES["squared"])),
-        mark("dot", given.z, cross, "action", sheet.plain(cross)),
-        mark("dot", given.z, squared, "test", sheet.plain(squared)),
-    )
+    zs = np.linspace(-6, 6, 61)
+    for loss, top in (("cross-entropy", 6), ("squared", 0.6)):
+        height, rise = LOSSES[loss]
+        L, curve = float(height(np.array(z), np.array(y))), height(zs, np.array(y))
+        sheet.chart(
+            TITLES[loss],
+            axis("z", -6, 6),
+            axis("L", -top / 10, top),
+            mark("line", zs, curve, "loss"),
+            tangent(z, L, float(rise(np.array(a), np.array(y))), 4),
+            draggable(mark("dot", z, L, "z"), ("z", ""), on=np.column_stack([zs, curve])),
+        )
 
 
 @cache
@@ -166,7 +159,7 @@ def _contours() -> list[Mark]:
 class Walk(Inputs):
     w: Weight = 3
     b: Bias = -2
-    alpha: Rate = RATES["cross-entropy"]
+    alpha: Rate = 0.3
     steps: Annotated[int, Field(ge=1, le=200)] = 60
 
 
@@ -185,6 +178,7 @@ def bowl(sheet: Sheet, given: Walk) -> None:
         N_("The bowl from above"),
         W_AXIS,
         B_AXIS,
+        _start(given.w, given.b),
         *_contours(),
         _lowest_point(sheet, "cross-entropy"),
         mark("trail", path[:, 0], path[:, 1], label=sheet.words(N_("the ball's path"))),
@@ -194,5 +188,5 @@ def bowl(sheet: Sheet, given: Walk) -> None:
         axis(sheet.words(N_("step")), 0, given.steps, whole=True),
         axis("J", 0, 1.1 * J.max()),
         mark("dashed", [0, given.steps], [least, least], "action", sheet.words(N_("lowest point"))),
-        mark("line", np.arange(len(J)), J),
+        mark("line", np.arange(len(J)), J, "loss"),
     )

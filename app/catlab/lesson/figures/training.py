@@ -14,10 +14,10 @@ from catlab.core.recipe import DEFAULT_STEPS
 from catlab.data.pictures.render import signed_picture, small_jpeg
 from catlab.i18n import N_
 from catlab.lesson import worked
-from catlab.lesson.charts import Kind, Mark, Tone, axis, mark
+from catlab.lesson.charts import Kind, Mark, Tone, axis, draggable, mark
 from catlab.lesson.demo import COURSE_ALPHA, Demo
 from catlab.lesson.figures.inputs import Inputs
-from catlab.lesson.numbers import listed, num, result
+from catlab.lesson.numbers import listed, num, percent, result, size
 from catlab.lesson.sheet import Sheet, cells
 
 EARLY_STEPS = 400
@@ -45,15 +45,22 @@ def _signed(values: Array) -> str:
     return "data:image/jpeg;base64," + base64.b64encode(packed).decode()
 
 
-def rates(sheet: Sheet, given: RealRate, demo: Demo) -> None:
+class Trial(RealRate):
+    reveal: Annotated[int, Field(ge=0, le=1)] = 0
+
+
+def rates(sheet: Sheet, given: Trial, demo: Demo) -> None:
     J = demo.history(given.alpha, EARLY_STEPS).record.costs[0]
-    label = N_("On these pictures every step is sure to lower $J$ if")
-    sheet.line("safe", label, rf"\alpha < {num(demo.learner.safe_alpha, 4)}")
     said = N_("Steps that raised $J$: **{count}** of {all}.")
     sheet.say("rises", said, count=(np.diff(J) > 1e-12).sum(), all=EARLY_STEPS)
     head = [N_("At the start"), N_("At its peak"), N_("At the end")]
     sheet.table("table", [N_("Number"), *head], [["$J$", *cells(J[0], J.max(), J[-1])]])
-    _cost_chart(sheet, J, _curve("thin" if J.max() > J[0] else "line", J, "ink"))
+    if given.reveal:
+        label = N_("On these pictures every step is sure to lower $J$ if")
+        # Rounded up, it would promise too much.
+        limit = np.floor(demo.learner.safe_alpha * 1e4) / 1e4
+        sheet.line("safe", label, rf"\alpha < {num(limit, 4)}")
+    _cost_chart(sheet, J, _curve("thin" if J.max() > J[0] else "line", J, "loss"))
 
 
 class Turn(RealRate):
@@ -71,21 +78,22 @@ def loop(sheet: Sheet, given: Turn, demo: Demo) -> None:
     def begins(name: str, values: Array) -> str:
         return rf"{name} = [{listed(values[:3])} \sep \ldots]"
 
+    first = worked.update_tex("w_1", view.w.flat[0], given.alpha, view.dw.flat[0], w.flat[0])
     lines = [
         (0, "X", N_("Pictures become columns"), (N_X, m), begins("x^{(1)}", x)),
         (1, "z", N_("Weighted sums"), (1, m), begins("z", table.z)),
         (2, "a", N_("Predictions"), (1, m), begins("a", table.p)),
         (3, "L", N_("Losses"), (1, m), begins("L", table.L)),
         (4, "J", N_("Their mean"), (), f"J {result(model.cost(table.L).item(), 6)}"),
-        (5, "dz", N_("Misses"), (1, m), begins(r"\dz", table.dz)),
+        (5, "dz", N_("Error signals"), (1, m), begins(r"\dz", table.dz)),
         (6, "dw", N_("Slopes"), (N_X, 1), begins(r"\dw", view.dw)),
         (6, "db", "", (), rf"\db {result(view.db)}"),
-        (7, "w", N_("New weights"), (N_X, 1), begins("w", w)),
+        (7, "w", N_("New weights"), (N_X, 1), first),
         (7, "b", "", (), worked.update_tex("b", view.b, given.alpha, view.db, b)),
     ]
     for phase, key, label, shape, tex in lines:
         sheet.phase(phase)
-        shaped = f"{sheet.words(label)} $({listed(shape)})$" if shape else label
+        shaped = f"{sheet.words(label)} ${size(*shape)}$" if shape else label
         sheet.line(key, shaped, tex)
     sheet.stage = {"y": int(table.y[0]), "w": _signed(view.w), "dw": _signed(view.dw)}
 
@@ -96,20 +104,24 @@ class Exam(RealRate):
 
 def report(sheet: Sheet, given: Exam, demo: Demo) -> None:
     history, learner = demo.history(given.alpha, DEFAULT_STEPS), demo.learner
-    view, costs = demo.view(history, given.steps), history.record.costs[:, : given.steps + 1]
+    view, costs = demo.view(history, given.steps), history.record.costs
     scores = [
         metrics.score(view.z, learner.train.labels),
         metrics.score(view.test_z, learner.test.labels),
     ]
 
     def share(count: int, of: int) -> str:
-        return rf"$\dfrac{{{count}}}{{{of}}} {result(100 * count / of, 0)}\%$"
+        return rf"$\dfrac{{{count}}}{{{of}}} {percent(count, of)}$"
+
+    def baseline(score: metrics.Score) -> str:
+        always = N_("always “cat”") if score.baseline_answer else N_("always “not cat”")
+        return f"{share(score.baseline, score.total)} {sheet.words(always)}"
 
     names = [N_("Training set"), N_("Test set")]
     rows = [
         [N_("The model is right"), *(share(score.right, score.total) for score in scores)],
-        [N_("Baseline"), *(share(score.baseline, score.total) for score in scores)],
-        ["$J$", *cells(*costs[:, -1])],
+        [N_("Baseline"), *map(baseline, scores)],
+        ["$J$", *cells(*costs[:, given.steps])],
     ]
     sheet.table("table", [N_("Result"), *names], rows)
     if seen := seen_rows(learner.train, learner.test):
@@ -121,7 +133,9 @@ def report(sheet: Sheet, given: Exam, demo: Demo) -> None:
     ]
     train, test = map(sheet.words, names)
     marks = _curve("thin", costs[1], "test", test), _curve("line", costs[0], "ink", train)
-    _cost_chart(sheet, costs, *marks)
+    on_training, on_test = costs[:, given.steps]
+    stop = draggable(mark("dot", given.steps, on_training), ("steps", ""), on=marks[1]["points"])
+    _cost_chart(sheet, costs, *marks, mark("dot", given.steps, on_test, "test"), stop)
 
 
 def mistakes(sheet: Sheet, given: Exam, demo: Demo) -> None:

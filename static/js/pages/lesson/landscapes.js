@@ -1,4 +1,4 @@
-import { act, find } from "../../lib/dom.js";
+import { act, el, find } from "../../lib/dom.js";
 import { loadPlotly } from "../../lib/plotly.js";
 import { latestOnly } from "../../lib/timing.js";
 import { api } from "../../net/api.js";
@@ -17,7 +17,7 @@ export function landscapes(figure) {
   let terrain;
   /** @type {import("../../state/types.js").Shown | undefined} */
   let latest;
-  let contoured = "";
+  const reliefs = [0, 1].map(() => el("div", { class: "relief" }));
 
   const draw = latestOnly(async () => {
     if (!latest) return;
@@ -26,13 +26,14 @@ export function landscapes(figure) {
     button().hidden = !hasWebGL();
     const raised = button().ariaPressed === "true";
     figure.root.classList.toggle("raised", raised);
-    const size = `${figure.charts[0].ground.clientWidth} ${figure.charts[0].ground.clientHeight}`;
     for (const [i, view] of figure.charts.entries()) {
       const trail = latest.charts[i].marks.at(-1)?.points ?? [];
-      if (raised) await drawRelief(view.ground, terrain, i, trail, latest.data.heights[i]);
-      else if (size !== contoured) await drawContours(view.ground, terrain, i);
+      if (!view.ground.contains(reliefs[i])) {
+        view.ground.append(reliefs[i]);
+        await drawContours(view.ground, terrain, i);
+      }
+      if (raised) await drawRelief(reliefs[i], terrain, i, trail, latest.data.heights[i]);
     }
-    contoured = raised ? "" : size;
   });
 
   figure.requests = (values) => [{ ...values, steps: FIRST_STEPS }, values];

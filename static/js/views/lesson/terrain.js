@@ -9,6 +9,10 @@ const COLOURS = [
   [1, "#fbfaf5"],
 ];
 const LEVELS = 18;
+/** The flat ground is drawn once at this size, and then stretched as the axes are, even on paper. */
+const FLAT = { width: 400, height: 260 };
+/** In a frame narrower than this for its height, the camera backs off to keep the labels in view. */
+const WIDE = 1.6;
 
 /** @type {boolean | undefined} */
 let webGL;
@@ -28,9 +32,8 @@ function ground({ w, b, costs }, loss) {
   return { shades, common: { x: w, y: b, colorscale: COLOURS, showscale: false } };
 }
 
-/** @param {HTMLElement} root */
-function layout(root) {
-  const size = { width: root.clientWidth, height: root.clientHeight };
+/** @param {{width: number, height: number}} size */
+function layout(size) {
   return { ...baseLayout(theme(), size), margin: { l: 0, r: 0, t: 0, b: 0 } };
 }
 
@@ -40,7 +43,6 @@ function layout(root) {
  * @param {number} loss
  */
 export async function drawContours(root, terrain, loss) {
-  if (!root.clientWidth) return;
   const { shades, common } = ground(terrain, loss);
   const [low, high] = [Math.min(...shades.flat()), Math.max(...shades.flat())];
   const size = (high - low) / LEVELS;
@@ -52,8 +54,15 @@ export async function drawContours(root, terrain, loss) {
     line: { color: theme().action, width: 0.6 },
   };
   const axes = { xaxis: { visible: false }, yaxis: { visible: false } };
-  Plotly.purge(root);
-  await Plotly.react(root, [trace], { ...layout(root), ...axes }, { ...CONFIG, staticPlot: true });
+  const draft = document.createElement("div");
+  const config = { ...CONFIG, staticPlot: true, responsive: false };
+  await Plotly.react(draft, [trace], { ...layout(FLAT), ...axes }, config);
+  const picture = /** @type {Element} */ (draft.querySelector("svg")?.cloneNode(true));
+  Plotly.purge(draft);
+  picture.setAttribute("viewBox", `0 0 ${FLAT.width} ${FLAT.height}`);
+  picture.setAttribute("preserveAspectRatio", "none");
+  picture.setAttribute("class", "flat");
+  root.prepend(picture);
 }
 
 /**
@@ -84,13 +93,15 @@ export async function drawRelief(root, terrain, loss, trail, heights) {
   };
   /** @param {string} text */
   const axis = (text) => ({ title: { text }, nticks: 4 });
+  const size = { width: root.clientWidth, height: root.clientHeight };
+  const far = 1.1 * Math.max(1, (WIDE * size.height) / size.width);
   const scene = {
     xaxis: axis("w"),
     yaxis: axis("b"),
     zaxis: axis("J"),
     aspectratio: { x: 1.5, y: 1, z: 0.7 },
-    camera: { eye: { x: 0.6, y: 1.75, z: 0.8 }, center: { x: 0, y: 0, z: -0.3 } },
+    camera: { eye: { x: 0.6 * far, y: 1.75 * far, z: 0.8 * far }, center: { x: 0, y: 0, z: -0.3 } },
   };
-  const view = { ...layout(root), scene, hovermode: false, uirevision: 1 };
+  const view = { ...layout(size), scene, hovermode: false, uirevision: 1 };
   await Plotly.react(root, [surface, ball], view, { ...CONFIG, scrollZoom: false });
 }
