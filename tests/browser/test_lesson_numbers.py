@@ -28,10 +28,10 @@ CURRICULUM = {
     6: {"loss L": "0.7 0.357", "loss table": "1 1 1 0 0.98 0.7 0.01 0.7 0.02 0.357 4.6 1.204"},
     7: {"cost sum": "0.357 1.204 0.357", "cost J": "3 0.639"},
     8: {
-        "landscapes x": "-1.5 -1 0.5 0.5 0.5 1 1 8",
-        "landscapes y": "1 0 1 1 1 1 1 0",
+        "fit x": "-1.5 -1 0.5 0.5 0.5 1 1 8",
+        "fit y": "1 0 1 1 1 1 1 0",
         "landscapes squared": "1 1.000 1.681 0.1054",
-        "landscapes cross-entropy": "0.3 -0.399 1.693 0.4498",
+        "landscapes cross-entropy": "1 -0.399 1.693 0.4498",
         "curvature cross-entropy": "0.105",
         "curvature squared": "-0.059",
     },
@@ -51,7 +51,6 @@ CURRICULUM = {
         "graph dc": "1 3",
         "chain a": "0.69",
         "chain product": "-0.31",
-        "nudge measured": "0.000001 -0.31",
         "nudge dz": "0.69 -0.31",
     },
     11: {"loop J": "0.693147"},
@@ -123,6 +122,9 @@ def test_every_worked_number_of_the_curriculum(visit, server, language):
             reader.shows("landscapes cross-entropy", "-0.399 1.693 0.4498")
             reader.edit("curvature", y=0)
             reader.ends("curvature squared", 0.021)
+        if chapter == 10:
+            reader.edit("nudge", h="0.000001")
+            reader.shows("nudge measured", "0.000001 -0.31")
 
 
 @pytest.mark.parametrize("language", ["en", "ru"])
@@ -135,6 +137,8 @@ def test_the_reference_results_on_the_classic_photos(visit, classic_server, lang
     reader.shows("columns bytes", "17 71 49 38 70")
     expect(reader.page.locator("#columns .on-show")).to_contain_text(re.compile("real|настоящие"))
     reader.open(9)
+    expect(reader.line("rates safe")).to_have_count(0)
+    reader.page.locator("#rates [data-set*=reveal]").click()
     reader.ends("rates safe", 0.0036)
     assert reader.counts("rates rises") == [154]
     reader.open(12)

@@ -121,9 +121,10 @@ def test_chapter_8_works_before_plotly_has_loaded(visit, server):
 
 def test_the_loop_lights_each_stage_beside_its_code(visit, server):
     page = settled(visit(f"{server.url}/lesson/11"))
-    forward = page.get_by_role("button", name="Forward")
+    forward = page.locator("#loop").get_by_role("button", name="Forward")
+    page.locator("#loop [data-do=back]").click(force=True)  # there is nothing before phase 1
     forward.click(click_count=5)
-    expect(page.locator(".working .now")).to_contain_text("Misses")
+    expect(page.locator("#loop .working .now")).to_contain_text("Error signals")
     expect(page.locator("code.now")).to_contain_text(["dz = loss_slope(a, Y)", "return a - Y"])
     page.clock.install()
     page.get_by_role("button", name="Play slowly").click()

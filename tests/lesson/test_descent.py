@@ -40,9 +40,9 @@ def test_the_curve_has_the_dips_that_the_text_counts(squared, dips):
 
 
 def test_dragging_finds_level_ground_in_three_places():
-    level = [w for w in range(-30, 31) if "Almost zero" in sheet("slope", w=w / 10).html]
+    level = [w for w in range(-150, 231) if "Almost zero" in sheet("slope", w=w / 100).html]
     assert 1 + (np.diff(level) > 1).sum() == 3
-    assert all(abs(measured(w / 10, squared=True)) < 0.0021 for w in level)
+    assert all(abs(measured(w / 100, squared=True)) < 0.0032 for w in level)
 
 
 def test_a_step_and_the_mean_pull_follow_the_measured_slope():

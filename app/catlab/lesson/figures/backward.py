@@ -58,7 +58,9 @@ def step(sheet: Sheet, given: Step) -> None:
     rows = zip([*names, "a", "L"], before, after, strict=True)
     sheet.phase(4)
     head = [N_("Number"), N_("Before"), N_("After")]
-    body = [[f"${name}$", *cells(old, new, decimals=apart([(old, new)]))] for name, old, new in rows]
+    body = [
+        [f"${name}$", *cells(old, new, decimals=apart([(old, new)]))] for name, old, new in rows
+    ]
     sheet.table("table", head, body)
 
 

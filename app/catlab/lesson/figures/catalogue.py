@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from catlab.lesson.demo import Demo
-from catlab.lesson.figures import backward, forward, landscapes, pictures, training
+from catlab.lesson.figures import backward, forward, landscapes, luck, pictures, slopes, training
 from catlab.lesson.figures.inputs import Inputs
 from catlab.lesson.sheet import Sheet
 
@@ -38,15 +38,21 @@ FIGURES = {
     "prediction": Figure(forward.Neuron, forward.prediction),
     "loss": Figure(forward.Guess, forward.loss),
     "cost": Figure(forward.Guesses, forward.cost),
+    "fit": Figure(slopes.Fit, slopes.fit),
+    "slope": Figure(slopes.Ball, slopes.slope),
     "landscapes": Figure(landscapes.Drop, landscapes.landscapes, slow=True),
     "curvature": Figure(landscapes.Bend, landscapes.curvature),
+    "downhill": Figure(slopes.Downhill, slopes.downhill),
     "step": Figure(backward.Step, backward.step),
     "bowl": Figure(landscapes.Walk, landscapes.bowl),
-    "rates": Figure(training.RealRate, training.rates, real=True),
+    "rates": Figure(training.Trial, training.rates, real=True),
     "graph": Figure(backward.Toy, backward.graph),
     "chain": Figure(backward.Chain, backward.chain),
     "nudge": Figure(backward.Nudge, backward.nudge),
+    "pulls": Figure(slopes.Tug, slopes.pulls),
+    "product": Figure(backward.Signals, backward.product),
     "loop": Figure(training.Turn, training.loop, real=True),
     "report": Figure(training.Exam, training.report, real=True),
+    "luck": Figure(luck.Score, luck.luck),
     "mistakes": Figure(training.Exam, training.mistakes, real=True),
 }

@@ -12,10 +12,10 @@ from catlab.core.learner import LOSSES
 from catlab.core.model import Array
 from catlab.i18n import N_
 from catlab.lesson import worked
-from catlab.lesson.charts import Mark, axis, draggable, mark
 from catlab.lesson.calc import calc, n, sigma
-from catlab.lesson.figures.marks import tangent
+from catlab.lesson.charts import Mark, axis, draggable, mark
 from catlab.lesson.figures.inputs import Inputs, Label, Rate, Signed
+from catlab.lesson.figures.marks import tangent
 from catlab.lesson.numbers import listed, num, result
 from catlab.lesson.sheet import Sheet
 

@@ -23,7 +23,7 @@ from catlab.lesson.sheet import Sheet
 BIAS = 1.7  # this cut passes through the shallow dip and the bottom of the bowl
 REACH = 3
 SMALL_STEP = 0.001
-FLAT = 0.002
+FLAT = 0.003
 HEIGHTS = {"squared": (0.05, 0.15), "cross-entropy": (0, 4)}
 Weight = Annotated[float, Field(ge=-REACH, le=REACH)]
 
@@ -88,7 +88,7 @@ def fit(sheet: Sheet, given: Fit) -> None:
 
 
 class Ball(Inputs):
-    w: Weight = -1.5
+    w: Annotated[float, Field(ge=-1.5, le=2.3)] = -1
 
 
 def slope(sheet: Sheet, given: Ball) -> None:
@@ -103,7 +103,8 @@ def slope(sheet: Sheet, given: Ball) -> None:
         sheet.say("verdict", N_("**Positive:** the curve climbs, so the ball would roll left."))
     else:
         sheet.say("verdict", N_("**Negative:** the curve falls, so the ball would roll right."))
-    _hill(sheet, "squared", w, tangent(w, here, measured.value, 1, sheet.words(N_("tangent"))))
+    line = tangent(w, here, measured.value, 0.8, sheet.words(N_("tangent")))
+    _hill(sheet, "squared", w, line, window=(-1.5, 2.3, 0.05, 0.13))
 
 
 class Downhill(Inputs):

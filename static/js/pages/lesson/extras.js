@@ -144,10 +144,7 @@ function loop(figure) {
     if (playing) timer = setInterval(() => document.hidden || figure.phases.move(1), STAGE_MS);
   }
 
-  figure.phases.onWrap = (by) => {
-    if (by > 0) advance(figure, "step");
-    else figure.set({ step: Number(figure.field("step").value) - 1 || 0 });
-  };
+  figure.phases.onWrap = () => advance(figure, "step");
   figure.onRestore = () => play(false);
   act(figure.root, { play: (button) => play(button.ariaPressed !== "true") });
 }

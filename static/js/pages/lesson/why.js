@@ -19,7 +19,9 @@ export function startWhy(root, chapter) {
       for (const other of options) other.setAttribute("aria-pressed", String(other === option));
       option.classList.add("tried");
       const answer = find("template", option.parentElement ?? root, HTMLTemplateElement);
-      const instead = t("Only a first try counts. To finish the chapter, solve the problem that follows.");
+      const instead = t(
+        "Only a first try counts. To finish the chapter, solve the problem that follows.",
+      );
       marked.dataset.right = String(right);
       marked.replaceChildren(...verdictOn(chapter, right, instead), answer.content.cloneNode(true));
       marked.scrollIntoView({ block: "nearest" });
