@@ -124,5 +124,10 @@ act(main, {
     notify(t("Your curve is on the class board."));
   },
 });
-mountPhoto(find("#photo"), room, () => lesson.private);
+mountPhoto(
+  find("#photo"),
+  room,
+  () => lesson.private,
+  () => charts.onFeatures,
+);
 watch(recall(room));

@@ -50,6 +50,10 @@ export class PhoneCharts {
     this.stage = new Stage(find("#sigmoid", root), { onSide: () => this.#showStage() });
   }
 
+  get onFeatures() {
+    return this.#charts?.features === "pretrained";
+  }
+
   /** @param {LightFrame} frame */
   showFrame(frame) {
     show(this.root, {
@@ -140,8 +144,7 @@ export class PhoneCharts {
 
     find("[data-weights]", this.root).hidden = !charts.pictures;
     if (!charts.pictures) return;
-    const onFeatures = charts.features === "pretrained";
-    find("[data-features]", this.root).hidden = !onFeatures;
+    find("[data-features]", this.root).hidden = !this.onFeatures;
     const image = new Image();
     image.src = `data:image/jpeg;base64,${charts.pictures}`;
     await image.decode();

@@ -12,6 +12,7 @@ import { showVerdict, VotesView } from "./votes.js";
  * @property {readonly string[]} classes of its answers
  * @property {readonly string[]} labels of its training pictures
  * @property {(picture: number) => string} thumbnail the address of a training picture
+ * @property {boolean} onFeatures whether it sees pretrained features
  * @property {string} caution how far to trust it
  */
 
@@ -86,6 +87,9 @@ export class WhyView {
       ),
       chance: `ŷ = σ(z) ${chance}`,
       caution: about.caution,
+      average: about.onFeatures
+        ? t("The average picture’s features, scaled and shifted to fit yours")
+        : t("The average picture, at your brightness and contrast"),
       for: t("Pushed towards “{name}”", { name: yes }),
       against: t("Pushed towards “{name}”", { name: no }),
       none: voted

@@ -35,7 +35,9 @@ class NewRoom(Body):
 
 class Showing(Body):
     run: str | None = Field(None, description="Phones follow this run.")
-    chapter: int | None = Field(None, ge=1, le=CHAPTERS[-1], description="Phones show this chapter.")
+    chapter: int | None = Field(
+        None, ge=1, le=CHAPTERS[-1], description="Phones show this chapter."
+    )
     address: str | None = Field(None, description="One of the room's `addresses`, for the QR code.")
 
 

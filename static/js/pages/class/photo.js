@@ -13,8 +13,9 @@ import { api } from "../../net/api.js";
  * @param {HTMLElement} root
  * @param {import("../../state/types.js").RoomPath} room its path
  * @param {() => boolean} isPrivate whether the model is; a photo can still be offered then
+ * @param {() => boolean} seesFeatures
  */
-export function mountPhoto(root, room, isPrivate) {
+export function mountPhoto(root, room, isPrivate, seesFeatures) {
   const offer = find("[data-offer]", root);
   let photo = new FormData();
 
@@ -45,10 +46,11 @@ export function mountPhoto(root, room, isPrivate) {
     } finally {
       reading.hidden = true;
     }
-    // From here on the 64×64 pixels stand for a photo that may be megabytes.
+    // From here on the 64×64 pixels stand for a photo that may be megabytes, if they are all
+    // that the model sees.
     /** @type {Blob | null} */
     const small = await new Promise((resolve) => tile(root, "x").toBlob(resolve));
-    if (small) photo.set("file", small, "picture");
+    if (small && !seesFeatures()) photo.set("file", small, "picture");
     offer.hidden = false;
     offer.scrollIntoView({ block: "nearest" });
   });

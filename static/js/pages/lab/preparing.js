@@ -15,6 +15,7 @@ const NOT_PASSING = 409; // so that nobody tries again unasked
 const dialog = find("#preparing", document, HTMLDialogElement);
 const bar = find("progress", dialog, HTMLProgressElement);
 let leaving = new AbortController();
+let tried = false; // a failure from before this asking is no news
 
 /**
  * @param {"offer" | "download" | "failed" | "features"} stage
@@ -48,7 +49,9 @@ async function awaitEncoder() {
       const share = download.done / (download.total || 1);
       showStage("download", t("Downloading: {share}", { share: percent(share) }), share);
     } else if (download?.state === "failed" && dialog.open && tried) {
-      showStage("failed", download.error ?? "");
+      const error = download.error ?? "";
+      find("[data-offline]", dialog).hidden = error.includes("--from"); // said once is enough
+      showStage("failed", error);
     } else showStage("offer");
     await sleep(POLL_MS);
   }
@@ -79,7 +82,6 @@ async function watchFeatures({ dataset }, ended) {
   }
 }
 
-let tried = false;
 act(dialog, {
   async download() {
     await api("POST", "/encoder/download");

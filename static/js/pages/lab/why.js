@@ -31,6 +31,7 @@ export function mountWhy(session, focus) {
         classes: run.classes,
         labels: run.dataset.classes,
         thumbnail: (number) => `/api/runs/${run.id}/pictures/${number}.png`,
+        onFeatures: run.recipe.features === "pretrained",
         caution: cautionAbout(shown),
       });
       if (!dialog.open) dialog.showModal();

@@ -47,11 +47,10 @@ export class Ranking {
     const cards = this.#cards.flatMap((side) => [...side]);
     const sizes = cards.map(([feature]) => values[feature] * (x?.[feature] ?? 0));
     const reach = Math.max(...sizes.map(Math.abs)) || 1;
-    for (const [i, [feature, { card, value, bar }]] of cards.entries()) {
+    for (const [i, [feature, { value, bar }]] of cards.entries()) {
       setText(value, `${values[feature] > 0 ? "+" : ""}${significant(values[feature], 2)}`);
       bar.style.scale = `${(Math.abs(sizes[i]) / reach).toFixed(2)} 1`;
       bar.classList.toggle("against", sizes[i] < 0);
-      card.dataset.feature = String(feature);
     }
   }
 
@@ -72,6 +71,7 @@ export class Ranking {
       for (const [place, feature] of features.entries()) {
         const parts = cards.get(feature) ?? this.#card(feature, this.lists[side]);
         cards.set(feature, parts);
+        parts.card.dataset.place = String(place);
         parts.card.style.setProperty("--place", String(place));
       }
     }
@@ -86,7 +86,7 @@ export class Ranking {
     const alt = t("Feature {number}", { number: feature });
     const card = el(
       "li",
-      { tabindex: 0 },
+      { tabindex: 0, "data-feature": feature },
       el("img", { src: patchesOf(this.#run, feature), alt }),
       el("p", {}, el("span", {}, this.symbol), value, el("span", { class: "vote" }, bar)),
     );

@@ -83,8 +83,8 @@ export function weights(part, { session, focus, repaint }) {
     if (described !== run.id) {
       described = run.id;
       show(part, {
-        high: t("Most for “{name}”", { name: names[1] }),
-        low: t("Most against"),
+        high: t("For “{name}”", { name: names[1] }),
+        low: t("Against"),
         blank: t("No feature votes yet: every weight is zero. Press Play."),
         seen: whatItHasSeen(run),
       });
