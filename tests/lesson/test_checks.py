@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from catlab.errors import InputError
 from catlab.lesson.answers import read_answer
+from catlab.lesson.chapters import CHAPTERS
 from catlab.lesson.checks import CHECKED_CHAPTERS, Check, make_check
 from catlab.lesson.exercises import Exercise
 
@@ -36,13 +37,20 @@ def dot(one, other):
     return sum(a * b for a, b in zip(one, other, strict=True))
 
 
+def missed(numbers):
+    half = len(numbers) // 2
+    return list(zip(numbers[:half], numbers[half:], strict=True)).count((1, 0))
+
+
 SOLVERS = {
+    1: lambda n, text: missed(n),
     2: lambda n, text: n[2] * 192 + n[3] * 3 + "RGB".index(re.search(r"channel (\w)", text)[1]),
     3: lambda n, text: n[int(4 * (n[-1] - 1) + n[-2])],
     4: lambda n, text: n[1] * n[2] * 3,
     5: lambda n, text: sigma(dot(n[:3], n[3:6]) + n[6]),
     6: lambda n, text: loss(*n),
     7: lambda n, text: sum(map(loss, n[:3], n[3:])) / 3,
+    8: lambda n, text: (n[0] - n[1]) ** 2 / 2,
     9: lambda n, text: n[0] - n[2] * n[1],
     10: lambda n, text: 3 * (n[3] if text.rstrip(" .").endswith("b") else n[2]),
     11: lambda n, text: dot(n[:2], [n[4] - n[2], n[5] - n[3]]) / 2,
@@ -57,18 +65,19 @@ def test_an_independent_solution_is_accepted_and_a_near_miss_is_not(chapter):
         check = make_check(chapter, seed)
         questions.add(html := check.question_html("en"))
         answer = SOLVERS[chapter](numbers_in(html), text_of(html))
+        assert check.answer == pytest.approx(answer)
         assert check.is_right(f"{answer:.2f}")
         assert check.is_right(f" {answer:.4f} ".replace(".", ",").replace("-", "−"))
-        assert not check.is_right(f"{answer + 0.02:.3f}")
+        assert not any(check.is_right(f"{answer + off:.4f}") for off in (-0.006, 0.006))
         assert pytest.approx(answer, abs=6e-4) in numbers_in(check.solution_html("en"))
         assert make_check(chapter, seed).question_html("en") == html
     assert len(questions) > 20
 
 
-def test_the_checked_chapters_are_the_curriculums():
-    assert CHECKED_CHAPTERS == (2, 3, 4, 5, 6, 7, 9, 10, 11, 12)
-    with pytest.raises(InputError, match="Chapter 8"):
-        make_check(8, 0)
+def test_every_chapter_has_a_check():
+    assert set(CHAPTERS) <= set(CHECKED_CHAPTERS)
+    with pytest.raises(InputError, match="Chapter 99"):
+        make_check(99, 0)
 
 
 @pytest.mark.parametrize(
@@ -103,6 +112,9 @@ def test_the_usual_slips_are_named(chapter, slip, named):
             ["0.78", "8%", "−0.8", "1"],
         ),
         ("decimal", -0.201, ["−0.201", "–0,2", "-2e-1"], ["0.201", "-20%", "-0.22"]),
+        ("decimal", -0.03, ["−0,03", "-0.030"], ["−0,04", "-0.02", "-0.031"]),
+        ("share", 14 / 25, ["0,56", "56%"], ["0,57", "55%", "0.564"]),
+        ("share", 5 / 8, ["0.62", "0.63", "62.5%"], ["0.61", "0.64", "0.6"]),
         ("whole", 12288, ["12288", "12 288", "12,288", "12288,0"], ["12.288", "12289", "12288.4"]),
     ],
 )

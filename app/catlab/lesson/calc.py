@@ -85,7 +85,7 @@ def n(value: "Term | float") -> Term:
     if isinstance(value, Term):
         return value
     number = float(value)
-    typed = is_exact(number, TYPED_DECIMALS)
+    typed = abs(number) < 1e5 and is_exact(number, TYPED_DECIMALS)
 
     def write(decimals: int) -> Written:
         tex = num(number, TYPED_DECIMALS) if typed else rounded(number, decimals)

@@ -40,12 +40,16 @@ def rounded(value: float, decimals: int = 3) -> str:
     if is_exact(value, decimals) and abs(value) < 1e7:
         return num(value, decimals)
     if not 1e-6 <= (magnitude := abs(value)) < 1e7:
-        mantissa, exponent = f"{value:.{max(2, decimals - 1)}e}".split("e")
-        return rf"{mantissa} \cdot 10^{{{int(exponent)}}}"
+        exponent, decimals = math.floor(math.log10(magnitude)), max(2, decimals - 1)
+        return rf"{_written(value / 10.0**exponent, decimals)} \cdot 10^{{{exponent}}}"
     if magnitude < 0.01:
         decimals = max(decimals, decimals - 2 - math.floor(math.log10(magnitude)))
     decimals = next((d for d in range(decimals, 13) if round(magnitude, d) not in (0, 1)), decimals)
-    if abs(magnitude * 10**decimals % 1 - 0.5) < 0.001:
+    return _written(value, decimals)
+
+
+def _written(value: float, decimals: int) -> str:
+    if abs(abs(value) * 10**decimals % 1 - 0.5) < 0.001:
         decimals += 1
     return num(value, decimals) if is_exact(value, decimals) else f"{value:.{decimals}f}"
 

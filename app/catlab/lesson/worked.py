@@ -14,7 +14,7 @@ from catlab.core.examples import SIDE
 from catlab.core.model import Array
 from catlab.i18n import N_
 from catlab.lesson.calc import add, calc, dot, exp, ln, n
-from catlab.lesson.numbers import apart, given
+from catlab.lesson.numbers import apart, given, rounded
 from catlab.lesson.sheet import Sheet
 
 
@@ -55,7 +55,11 @@ def weighted_sum(sheet: Sheet, x: Sequence[float], w: Sequence[float], b: float)
 
 def sigmoid(sheet: Sheet, z: float, name: str = r"\hat y") -> float:
     a = sigma(z)
-    tex = rf"{name} = \sigma(z) = {calc(1 / (1 + exp(-z)), 1 / (1 + n(math.exp(-z))))}"
+    power = math.exp(-z)
+    worked = calc(1 / (1 + exp(-z)), 1 / (1 + n(power)))
+    if power < 1e-9:  # more nines than a calculator shows, and still not 1
+        worked = rf"\frac{{1}}{{1 + e^{{{given(-z)}}}}} \approx 1 - {rounded(power)}"
+    tex = rf"{name} = \sigma(z) = {worked}"
     sheet.line("a", N_("The sigmoid turns the sum into a probability"), tex)
     return a
 
@@ -103,13 +107,13 @@ def toy_graph(sheet: Sheet, a: float, b: float, c: float) -> dict[str, float]:
 
     backward = N_("Backward: multiply the slopes along the way")
     lines = [
-        (0, "u", N_("Forward: compute each value"), f"u = bc = {calc(n(b) * c)}"),
-        (1, "v", "", f"v = a + u = {calc(n(a) + u, n(v))}"),
+        (0, "u", N_("Forward: compute each value"), rf"u = \mathit{{b}}c = {calc(n(b) * c)}"),
+        (1, "v", "", rf"v = \mathit{{a}} + u = {calc(n(a) + u, n(v))}"),
         (2, "J", "", f"J = 3v = {calc(3 * n(v))}"),
         (3, "dv", backward, f"{slope('v')} = 3"),
         (4, "da", "", rf"{slope('a')} = {slope('u')} = {slope('v')} \cdot 1 = 3"),
         (5, "db", "", rf"{slope('b')} = {slope('u')} \cdot c = {calc(3 * n(c))}"),
-        (6, "dc", "", rf"{slope('c')} = {slope('u')} \cdot b = {calc(3 * n(b))}"),
+        (6, "dc", "", rf"{slope('c')} = {slope('u')} \cdot \mathit{{b}} = {calc(3 * n(b))}"),
     ]
     for phase, key, label, tex in lines:
         sheet.phase(phase)
