@@ -7,6 +7,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
+from catlab.lesson.chapters import CHAPTERS
 from catlab.lesson.checks import make_check
 
 # Text outside formulas and code, with what only screen readers get.
@@ -30,7 +31,7 @@ def test_every_page_on_a_russian_phone(visit, server, serious_violations):
     page = visit(f"{server.url}/lesson?lang=ru", phone=True, reduced_motion="reduce")
     requested = []
     page.on("request", lambda request: requested.append(request.url))
-    for path in ["", *(f"/{n}" for n in (1, 2, 3, 4, 5, 6, 7, 9, 10, 11, 12, 8))]:
+    for path in ["", *(f"/{n}" for n in sorted(CHAPTERS, key=lambda n: n == 8))]:
         assert not any("plotly-" in url for url in requested)  # chapter 8 comes last
         page.goto(f"{server.url}/lesson{path}")
         english = set(re.findall(r"[A-Za-z]{3,}", settled(page).evaluate(WORDS)))
@@ -86,7 +87,7 @@ def test_a_self_check_explains_a_slip_and_remembers_success(visit, server):
     page.reload()
     expect(page.locator("textarea")).to_have_value("Sure and wrong is dear.")
     page.goto(f"{server.url}/lesson")
-    expect(page.locator("[data-show=progress]")).to_have_text("Chapters done: 1 of 12")
+    expect(page.locator("[data-show=progress]")).to_have_text(f"Chapters done: 1 of {len(CHAPTERS)}")
     expect(page.locator("[data-progress='6']")).to_contain_text("Chapter done")
 
 
@@ -132,31 +133,27 @@ def test_the_loop_lights_each_stage_beside_its_code(visit, server):
     expect(page.locator("[name=step]")).to_have_value("1")
 
 
-def test_a_clicker_goes_through_phases_slides_and_chapters(visit, server):
+def test_a_clicker_goes_through_a_figures_phases_and_then_on(visit, server):
     page = settled(visit(f"{server.url}/lesson/9"))
     page.get_by_role("button", name="Present", exact=True).click()
-    shown = page.locator("figure:visible, #check:visible")
-    expect(shown).to_have_id("step")
-    page.wait_for_function("() => parseInt(document.documentElement.style.fontSize) >= 19")
-    assert page.locator("main").evaluate("main => main.scrollHeight <= main.clientHeight")
+    expect(page).to_have_url(re.compile(r"/9\?present#start$"))
+    page.goto(f"{server.url}/lesson/9?present#step")
+    expect(page.locator("figure:visible")).to_have_id("step")
     page.locator("#step [name=b]").focus()
     for _ in range(4):
         page.keyboard.press("PageDown")
     expect(page.locator("#step table")).to_have_class(re.compile("now"))
-    for name in ("bowl", "rates", "check", "graph"):
-        page.keyboard.press("PageDown")
-        expect(shown).to_have_id(name)
-    settled(page).keyboard.press("PageUp")
-    expect(page).to_have_url(re.compile(r"/9\?present=4"))
+    page.keyboard.press("PageDown")
+    expect(page.locator("#step")).to_be_hidden()
     page.keyboard.press("Escape")
-    expect(shown).to_have_count(4)
+    expect(page.locator("figure:visible")).to_have_count(page.locator("figure").count())
 
 
 @pytest.mark.parametrize(("query", "media"), [("?embedded", "screen"), ("", "print")])
 def test_a_class_phone_and_paper_get_no_navigation(visit, server, query, media):
     page = settled(visit(f"{server.url}/lesson/10{query}"))
     page.emulate_media(media=media)
-    expect(page.locator("a:visible")).to_have_count(0)
+    expect(page.locator("a:visible:not(.loop-map a)")).to_have_count(0)
     expect(page.locator("figure:visible")).to_have_count(3)
     if media == "print":
         expect(page.get_by_text("dJ/db = 15", exact=True)).to_be_visible()

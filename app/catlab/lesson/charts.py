@@ -6,6 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from typing_extensions import TypedDict
 
+from catlab.lesson.markup import symbol_tone
+
 Kind = Literal["line", "dashed", "thin", "dot", "ring", "bar", "trail", "region", "boundary"]
 SymbolTone = Literal["x", "w", "b", "z", "yhat", "y", "loss", "slope"]
 Tone = Literal["ink", "muted", "action", "test", "y0", "y1", SymbolTone]
@@ -25,6 +27,7 @@ class Axis(TypedDict):
     low: float
     high: float
     whole: bool  # ticks at whole numbers only
+    tone: NotRequired[str]  # of a label that is a symbol
 
 
 class Chart(TypedDict):
@@ -57,7 +60,9 @@ def boundary(
 
 
 def axis(label: str, low: float, high: float, *, whole: bool = False) -> Axis:
-    return {"label": label, "low": float(low), "high": float(high), "whole": whole}
+    scale: Axis = {"label": label, "low": float(low), "high": float(high), "whole": whole}
+    tone = symbol_tone(label.rstrip("₁₂₃"))
+    return {**scale, "tone": tone} if tone else scale
 
 
 def class_tone(y: float) -> Tone:

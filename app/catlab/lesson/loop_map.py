@@ -18,7 +18,7 @@ LOOP = (
     Stage("picture", N_("a picture"), (1,)),
     Stage("x", N_("its numbers"), (2, 3, 4), "x"),
     Stage("z", N_("the sum"), (5,), "z"),
-    Stage("yhat", N_("the guess"), (5,), r"\hat y", "#sigmoid-idea"),
+    Stage("yhat", N_("the prediction"), (5,), r"\hat y", "#sigmoid-idea"),
     Stage("L", N_("the loss"), (6,), "L"),
     Stage("J", N_("the cost"), (7, 8), "J"),
     Stage("dz", N_("the slope"), (10,), r"\dz"),

@@ -16,17 +16,21 @@ _INLINE = re.compile(r'<span class="math inline">(.*?)</span>([.,:;?!)]*)')
 _LAB_LINK = re.compile(r'<a href="/\?[^"]*from=([\w-]+)"')
 
 # A symbol has the colour of its marks. \mathit{b} is a b that means something else.
-_LETTERS = {"x": "xX", "w": "wW", "b": "b", "z": "zZ", "yhat": "aA", "y": "yY", "loss": "LJ"}
+_LETTERS = {"x": "xX", "w": "wW", "b": "b", "z": "zZ", "yhat": "ŷaA", "y": "yY", "loss": "LJ"}
 _TONES = {letter: tone for tone, letters in _LETTERS.items() for letter in letters}
 _SLOPES = ("dw", "db", "dz", "da", "dW", "dZ", "dA")
 _SYMBOL = re.compile(r'<mover accent="true"><mi>[yY]</mi><mo[^>]*>ˆ|<mi>(\w+)</mi>')
 
 
+def symbol_tone(symbol: str) -> str | None:
+    is_slope = normalize("NFKC", symbol) in _SLOPES  # MathML spells them in italic letters
+    return "slope" if is_slope else _TONES.get(symbol)
+
+
 def _coloured(symbol: re.Match[str]) -> str:
     if not symbol[1]:
         return symbol[0].replace("<mover", '<mover class="tone-yhat"')
-    is_slope = len(symbol[1]) == 2 and normalize("NFKC", symbol[1]) in _SLOPES
-    tone = "slope" if is_slope else _TONES.get(symbol[1])
+    tone = symbol_tone(symbol[1])
     return f'<mi class="tone-{tone}">{symbol[1]}</mi>' if tone else symbol[0]
 
 

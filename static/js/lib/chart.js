@@ -36,6 +36,14 @@ function ticks({ low, high, whole }, count) {
 }
 
 /**
+ * @param {string} side
+ * @param {Axis} axis
+ */
+function axisName(side, { label, tone }) {
+  return el("i", { class: `${side}-name${tone ? ` symbol tone-${tone}` : ""}` }, label);
+}
+
+/**
  * How far along an axis a value lies, in per cent: the browser then does all the resizing.
  * @param {Axis} axis
  * @param {number} value
@@ -258,7 +266,7 @@ export class ChartView {
     const { x, y } = scale;
     const shapes = svg("svg", { viewBox: "0 0 100 100", preserveAspectRatio: "none" });
     /** @type {(HTMLElement | string)[]} */
-    const texts = [el("i", { class: "x-name" }, x.label), el("i", { class: "y-name" }, y.label)];
+    const texts = [axisName("x", x), axisName("y", y)];
     for (const value of ticks(x, x.whole && x.high < 10 ? 10 : 6)) {
       const at = along(x, value);
       shapes.append(svg("path", { d: `M${at} 0V100`, class: value ? "grid" : "grid zero" }));
