@@ -24,7 +24,7 @@ BIAS = 1.7  # this cut passes through the shallow dip and the bottom of the bowl
 REACH = 3
 SMALL_STEP = 0.001
 FLAT = 0.003
-HEIGHTS = {"squared": (0.05, 0.15), "cross-entropy": (0, 4)}
+HEIGHTS = {"squared": (0.05, 0.18), "cross-entropy": (0, 4)}
 Weight = Annotated[float, Field(ge=-REACH, le=REACH)]
 
 
@@ -71,8 +71,8 @@ def fit(sheet: Sheet, given: Fit) -> None:
     sheet.line("far", N_("The orange's loss"), f"L^{{(8)}} {result(L[-1])}")
     _hill(sheet, loss, w)
     places, counts = np.unique(np.vstack([X, Y]).T, axis=0, return_counts=True)
-    points = [
-        mark("dot", x, y, class_tone(y), f"×{count}" if count > 1 else "")
+    points = [  # twins are stacked, so that all eight show
+        mark("dot", [x] * count, y + 0.1 * np.arange(count), class_tone(y))
         for (x, y), count in zip(places, counts, strict=True)
     ]
     misses = [mark("dashed", [x, x], [y, worked.sigma(w * x + BIAS)], "loss") for x, y in places]
@@ -130,7 +130,13 @@ def downhill(sheet: Sheet, given: Downhill) -> None:
         "cross-entropy",
         given.w,
         tangent(old, J[-2], dw, 1, sheet.words(N_("tangent"))),
-        mark("thin", np.repeat(path, 2)[1:], np.repeat(J, 2)[:-1], "w", sheet.words(N_("steps"))),
+        mark(
+            "thin",
+            np.repeat(path, 2)[1:],
+            np.repeat(J, 2)[:-1],
+            "w",
+            sheet.words(N_("the ball's path")),
+        ),
         mark("dot", path[1:], J[1:], "ink"),
     )
 

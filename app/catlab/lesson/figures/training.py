@@ -72,7 +72,8 @@ def loop(sheet: Sheet, given: Turn, demo: Demo) -> None:
     history, learner = demo.history(given.alpha, EARLY_STEPS), demo.learner
     view = demo.view(history, given.step)
     table, m = learner.outcomes(view, test=False), learner.m
-    w, b = model.update(view.w, view.b, view.dw, view.db, given.alpha)
+    db = round(view.db, 14)  # with equal classes it starts at 0, not at rounding noise
+    w, b = model.update(view.w, view.b, view.dw, db, given.alpha)
     x = model.features(demo.learner.picture(0)[None])[:, 0]
 
     def begins(name: str, values: Array) -> str:
@@ -87,9 +88,9 @@ def loop(sheet: Sheet, given: Turn, demo: Demo) -> None:
         (4, "J", N_("Their mean"), (), f"J {result(model.cost(table.L).item(), 6)}"),
         (5, "dz", N_("Error signals"), (1, m), begins(r"\dz", table.dz)),
         (6, "dw", N_("Slopes"), (N_X, 1), begins(r"\dw", view.dw)),
-        (6, "db", "", (), rf"\db {result(view.db)}"),
+        (6, "db", "", (), rf"\db {result(db)}"),
         (7, "w", N_("New weights"), (N_X, 1), first),
-        (7, "b", "", (), worked.update_tex("b", view.b, given.alpha, view.db, b)),
+        (7, "b", "", (), worked.update_tex("b", view.b, given.alpha, db, b)),
     ]
     for phase, key, label, shape, tex in lines:
         sheet.phase(phase)
@@ -113,14 +114,12 @@ def report(sheet: Sheet, given: Exam, demo: Demo) -> None:
     def share(count: int, of: int) -> str:
         return rf"$\dfrac{{{count}}}{{{of}}} {percent(count, of)}$"
 
-    def baseline(score: metrics.Score) -> str:
-        always = N_("always “cat”") if score.baseline_answer else N_("always “not cat”")
-        return f"{share(score.baseline, score.total)} {sheet.words(always)}"
-
+    answers = [N_("not cat"), N_("cat")]
     names = [N_("Training set"), N_("Test set")]
     rows = [
         [N_("The model is right"), *(share(score.right, score.total) for score in scores)],
-        [N_("Baseline"), *map(baseline, scores)],
+        [N_("Baseline"), *(share(score.baseline, score.total) for score in scores)],
+        [N_("It always says"), *(answers[score.baseline_answer] for score in scores)],
         ["$J$", *cells(*costs[:, given.steps])],
     ]
     sheet.table("table", [N_("Result"), *names], rows)
