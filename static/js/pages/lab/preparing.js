@@ -15,6 +15,7 @@ const NOT_PASSING = 409; // so that nobody tries again unasked
 const dialog = find("#preparing", document, HTMLDialogElement);
 const bar = find("progress", dialog, HTMLProgressElement);
 let leaving = new AbortController();
+let opened = false;
 let tried = false; // a failure from before this asking is no news
 
 /**
@@ -23,12 +24,14 @@ let tried = false; // a failure from before this asking is no news
  * @param {number} [share] done so far
  */
 function showStage(stage, status = "", share = 0) {
+  if (opened && !dialog.open) leave();
   if (leaving.signal.aborted) return;
   const changed = dialog.dataset.stage !== stage || !dialog.open;
   dialog.dataset.stage = stage;
   bar.value = share;
   show(dialog, { status, download: stage === "failed" ? t("Try again") : t("Download 10 MB") });
   if (!dialog.open) dialog.showModal();
+  opened = true;
   const action = stage === "offer" || stage === "failed" ? "download" : "leave";
   // Progress takes the focus itself, or a second Enter would cancel what the first began.
   if (changed) find(action === "leave" ? "h2" : "[data-do=download]", dialog).focus();
@@ -93,7 +96,8 @@ function leave() {
   leaving.abort();
   dialog.close();
 }
-dialog.addEventListener("cancel", leave);
+// Not "cancel", which a browser may skip, as when a link opened the dialog.
+dialog.addEventListener("close", () => opened && !dialog.open && leave());
 addEventListener("popstate", () => dialog.open && leave());
 
 /**
@@ -116,7 +120,7 @@ export async function startPrepared(settings) {
     if (!signal.aborted) throw error;
     throw new Refusal(t("Cancelled: no run on pretrained features was started."), NOT_PASSING);
   } finally {
-    ended = true;
+    [ended, opened] = [true, false];
     dialog.close();
   }
 }
