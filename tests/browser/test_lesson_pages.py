@@ -87,7 +87,9 @@ def test_a_self_check_explains_a_slip_and_remembers_success(visit, server):
     page.reload()
     expect(page.locator("textarea")).to_have_value("Sure and wrong is dear.")
     page.goto(f"{server.url}/lesson")
-    expect(page.locator("[data-show=progress]")).to_have_text(f"Chapters done: 1 of {len(CHAPTERS)}")
+    expect(page.locator("[data-show=progress]")).to_have_text(
+        f"Chapters done: 1 of {len(CHAPTERS)}"
+    )
     expect(page.locator("[data-progress='6']")).to_contain_text("Chapter done")
 
 

@@ -90,6 +90,10 @@ def test_the_glass_box_shows_the_models_own_numbers(visit, encoder_home, serious
             "[...document.querySelectorAll('.ranking img')].every(image => image.naturalWidth)"
         )
 
+        page.keyboard.press("4")
+        expect(page.locator("#gradient .ranking li")).to_have_count(8)
+        page.keyboard.press("Escape")
+
         # Noise at 224×224 is lost at 64×64, so only the full size gives the file's verdict.
         photo = picture_file(size=(224, 224), noise=90)
         verdict = ok(app.host.post(f"{path}/classify", files={"file": photo}))

@@ -98,6 +98,8 @@ function leave() {
 }
 // Not "cancel", which a browser may skip, as when a link opened the dialog.
 dialog.addEventListener("close", () => opened && !dialog.open && leave());
+// The lab's keys would act behind it, and take Esc, once a click outside has moved the focus.
+addEventListener("keydown", (event) => dialog.open && event.stopPropagation(), true);
 addEventListener("popstate", () => dialog.open && leave());
 
 /**

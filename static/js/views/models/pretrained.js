@@ -6,6 +6,7 @@ import { fixed, significant, term } from "../../lib/format.js";
 import { classNames, t } from "../../lib/i18n.js";
 import { drawPicture, tile } from "../../lib/pixels.js";
 import { whatItHasSeen } from "../../lib/seen.js";
+import { Surface } from "../../lib/surface.js";
 import { latestOnly } from "../../lib/timing.js";
 import { api, ignoreRefusal } from "../../net/api.js";
 import { askAbout } from "../../net/sharp.js";
@@ -109,7 +110,7 @@ export function weights(part, { session, focus, repaint }) {
 /** @type {Mount} */
 export function gradient(part) {
   const ranking = new Ranking(find(".ranking", part), "dw");
-  const panel = find("#gradient");
+  const surface = new Surface(ranking.root);
   show(part, {
     high: t("w will fall"),
     low: t("w will rise"),
@@ -117,6 +118,6 @@ export function gradient(part) {
   });
   return (shown) => {
     const { dw } = shown.frame;
-    if (dw && panel.classList.contains("expanded")) ranking.draw(shown, floatsOf(dw));
+    if (dw) surface.draw(() => ranking.draw(shown, floatsOf(dw)));
   };
 }
