@@ -8,7 +8,7 @@ import { el, token } from "../../lib/dom.js";
 const channels = (name) => [1, 3, 5].map((at) => Number.parseInt(token(name).slice(at, at + 2), 16));
 
 export class Shading {
-  #colours = [channels("--zero"), channels("--one")];
+  #colours = [channels("zero"), channels("one")];
 
   /** @param {number} side in pixels; the browser smooths them */
   constructor(side) {
