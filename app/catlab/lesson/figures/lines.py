@@ -83,7 +83,7 @@ def _judge(sheet: Sheet, given: Line, X: Array, Y: Array, *points: Mark) -> None
         y=int(Y[0, worst]),
     )
     sheet.line("a", "", rf"\hat y = {calc(sigma(z[0, worst]))}")
-    reach = max(REACH, np.abs(X).max())
+    reach = REACH if isinstance(given, Points) else max(2, np.abs(X).max() + 0.25)
     sheet.chart(
         N_("The line z = 0"),
         axis("x₁", -reach, reach),

@@ -101,8 +101,10 @@ def playground(sheet: Sheet, given: Run) -> None:
     activation, written = BENDS[given.bend]
     x = [given.x1, given.x2]
     (_, A), z = network.forward(layers, np.array(x)[:, None], activation)
-    tex = f"a_1 = {calc(written(dot(hidden.W[0], x) + hidden.b[0, 0]), decimals=2)}"
-    sheet.line("a1", N_("At the point that you can drag"), tex)
+    first = dot(hidden.W[0], x) + hidden.b[0, 0]
+    sheet.say("point", N_("At the point that you can drag"))
+    sheet.line("z1", "", f"z_1 = {calc(first, decimals=2)}")
+    sheet.line("a1", "", f"a_1 = {calc(written(first.value), decimals=2)}")
     sheet.line("z", "", f"z = {calc(dot(output.W.flat, A.flat) + output.b.item(), decimals=2)}")
     sheet.line("a", "", rf"\hat y = {calc(sigma(z.item()))}")
 
