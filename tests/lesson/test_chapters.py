@@ -37,7 +37,7 @@ def test_each_text_is_whole_in_both_languages(name):
     assert not re.findall("[а-яё]", english)
     prose = re.sub(r"\$\$.*|\$.*?\$|`.*?`|^:::.*|\]\(.*?\)", "", russian, flags=re.MULTILINE)
     prose = re.sub(r"англ\. \*.*?\*", "", prose)  # a term's English name
-    assert set(re.findall(r"[A-Za-z]{3,}|\d\.\d", prose)) <= {"log"}
+    assert set(re.findall(r"[A-Za-z]{3,}|\d\.\d", prose)) <= {"log", "XOR", "ReLU", "tanh"}
 
 
 @pytest.mark.parametrize("language", LANGUAGES)

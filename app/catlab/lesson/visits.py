@@ -104,4 +104,17 @@ VISITS = {
     "fool": Visit(
         12, N_("Shift or mirror the picture and watch z change, though it shows the same thing.")
     ),
+    "negatives": Visit(
+        13, N_("Press Play as long as you like: J stays at ln 2, just as it did for XOR.")
+    ),
+    "twins": Visit(14, N_("Compare the units’ weights: they started alike, and are still alike.")),
+    "units": Visit(
+        14, N_("One neuron stayed at 50% on these pictures. See what eight units have reached.")
+    ),
+    "two-layers": Visit(
+        14, N_("Compare training with test: a hidden layer also learns its pictures by heart.")
+    ),
+    "four-layers": Visit(
+        14, N_("Note the test score, then train with another seed to see how much was luck.")
+    ),
 }

@@ -5,7 +5,18 @@ from dataclasses import dataclass
 from typing import Any
 
 from catlab.lesson.demo import Demo
-from catlab.lesson.figures import backward, forward, landscapes, luck, pictures, slopes, training
+from catlab.lesson.figures import (
+    backward,
+    forward,
+    landscapes,
+    layers,
+    lines,
+    luck,
+    pictures,
+    playground,
+    slopes,
+    training,
+)
 from catlab.lesson.figures.inputs import Inputs
 from catlab.lesson.sheet import Sheet
 
@@ -55,4 +66,11 @@ FIGURES = {
     "report": Figure(training.Exam, training.report, real=True),
     "luck": Figure(luck.Score, luck.luck),
     "mistakes": Figure(training.Exam, training.mistakes, real=True),
+    "line": Figure(lines.Points, lines.line, slow=True),
+    "scatter": Figure(lines.Pictures, lines.scatter, real=True),
+    "xor": Figure(lines.Line, lines.xor, slow=True),
+    "passes": Figure(layers.Small, layers.passes),
+    "bends": Figure(layers.Mix, layers.bends),
+    "playground": Figure(playground.Run, playground.playground, slow=True),
+    "twins": Figure(playground.Twins, playground.twins, slow=True),
 }

@@ -7,6 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field
 Feature = Annotated[float, Field(ge=0, le=1)]
 Signed = Annotated[float, Field(ge=-10, le=10)]
 Label = Annotated[int, Field(ge=0, le=1)]
+Flag = Annotated[int, Field(ge=0, le=1)]
 Probability = Annotated[float, Field(ge=0.000001, le=0.999999)]
 Rate = Annotated[float, Field(ge=0.00001, le=10)]
 THREE = Field(min_length=3, max_length=3)

@@ -11,6 +11,8 @@ import { drawColumns } from "../../views/lesson/columns.js";
 import { showHand } from "../../views/lesson/hand.js";
 import { UnrollView } from "../../views/lesson/unroll.js";
 import { landscapes } from "./landscapes.js";
+import { line } from "./lines.js";
+import { playground } from "./playground.js";
 
 /** @typedef {import("./figure.js").Figure} Figure */
 
@@ -150,4 +152,17 @@ function loop(figure) {
 }
 
 /** @type {Record<string, ((figure: Figure) => void) | undefined>} */
-export const EXTRAS = { sorting, pixel, examples: columns, columns, cost, landscapes, loop };
+export const EXTRAS = {
+  sorting,
+  pixel,
+  examples: columns,
+  columns,
+  cost,
+  landscapes,
+  loop,
+  line,
+  scatter: line,
+  xor: line,
+  playground,
+  twins: playground,
+};

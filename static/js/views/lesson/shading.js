@@ -5,7 +5,8 @@ import { el, token } from "../../lib/dom.js";
 /** @import {Chart} from "../../state/types.js" */
 
 /** @param {string} name of a #rrggbb colour in base.css */
-const channels = (name) => [1, 3, 5].map((at) => Number.parseInt(token(name).slice(at, at + 2), 16));
+const channels = (name) =>
+  [1, 3, 5].map((at) => Number.parseInt(token(name).slice(at, at + 2), 16));
 
 export class Shading {
   #colours = [channels("zero"), channels("one")];

@@ -7,7 +7,11 @@ import { Shading } from "./shading.js";
 /** @typedef {{w1: number, w2: number, b: number, out: number}} Unit */
 
 /** In the order of the activation switch. Only colours come from these; numbers are the server's. */
-const BENDS = [(/** @type {number} */ z) => z, (/** @type {number} */ z) => Math.max(z, 0), Math.tanh];
+const BENDS = [
+  (/** @type {number} */ z) => z,
+  (/** @type {number} */ z) => Math.max(z, 0),
+  Math.tanh,
+];
 const FAR = 10;
 
 /**
