@@ -1,4 +1,4 @@
-"""Chapters 4 to 7: from a few features to the cost."""
+"""Chapters 4 and 5: from a few features to a prediction."""
 
 from typing import Annotated
 
@@ -6,17 +6,18 @@ import numpy as np
 from pydantic import Field
 
 from catlab.core import model
-from catlab.errors import InputError
 from catlab.i18n import N_
 from catlab.lesson import worked
-from catlab.lesson.charts import axis, class_tone, mark
-from catlab.lesson.figures.inputs import THREE, Feature, Inputs, Label, Probability, Signed
-from catlab.lesson.numbers import listed, matrix, num
+from catlab.lesson.charts import Mark, Tone, axis, class_tone, draggable, mark
+from catlab.lesson.figures.inputs import THREE, Feature, Inputs, Label, Signed
+from catlab.lesson.numbers import listed, matrix, size
 from catlab.lesson.sheet import Sheet, cells
 
 SIGMOID_TABLE = (-5, -2, 0, 2, 5)
-LOSS_TABLE = ((1, 0.98), (1, 0.7), (1, 0.01), (0, 0.7))
-MOST_EXAMPLES = 8
+WALK = (N_("sun"), N_("wind"), N_("free time"))
+# The heights of three votes, b and z. No whole number lies on this axis, so it has no ticks.
+ROWS, ROW_AXIS = (0.78, 0.61, 0.44, 0.27, 0.1), axis("", 0.02, 0.98, whole=True)
+BAR = 0.035  # half a bar's thickness
 
 
 class TwoExamples(Inputs):
@@ -27,9 +28,18 @@ class TwoExamples(Inputs):
 
 def stack(sheet: Sheet, given: TwoExamples) -> None:
     X, Y = np.column_stack([given.first, given.second]), np.array([given.y])
-    label = N_("Shape $({shape})$")
-    sheet.line("X", label, f"X = {matrix(X)}", shape=listed(X.shape))
-    sheet.line("Y", label, f"Y = {matrix(Y)}", shape=listed(Y.shape))
+    label = N_("Shape ${shape}$")
+    sheet.line("X", label, f"X = {matrix(X)}", shape=size(*X.shape))
+    sheet.line("Y", label, f"Y = {matrix(Y)}", shape=size(*Y.shape))
+    first = mark("line", [1, 2, 3], given.first, "x", "x⁽¹⁾")
+    second = mark("dashed", [1, 2, 3], given.second, "ink", "x⁽²⁾")
+    sheet.chart(
+        N_("Each line becomes a column"),
+        axis(sheet.words(N_("feature")), 0.6, 3.4, whole=True),
+        axis("x", 0, 1),
+        draggable(first, *(("", f"first.{j}") for j in range(3))),
+        draggable(second, *(("", f"second.{j}") for j in range(3))),
+    )
 
 
 class Neuron(Inputs):
@@ -38,18 +48,49 @@ class Neuron(Inputs):
     b: Signed = -0.9
 
 
-def _sigmoid_chart(sheet: Sheet, z: float, a: float) -> None:
-    reach = max(6, 1.15 * abs(z))
-    right = np.linspace(0, reach, 40)
-    sheet.chart(
-        N_("The sigmoid"),
-        axis("z", -reach, reach),
-        axis("ŷ", 0, 1),
-        mark("line", -right, model.sigmoid(-right), "y0", sheet.words(N_("not cat"))),
-        mark("line", right, model.sigmoid(right), "y1", sheet.words(N_("cat"))),
-        mark("dashed", [z, z, -reach], [0, a, a], "muted"),
-        mark("dot", z, a, label=f"ŷ = {sheet.plain(a)}"),
-    )
+def _bar(start: float, end: float, row: float, tone: Tone) -> list[Mark]:
+    xs, ys = [start, end, end, start, start], row + BAR * np.array([-1, -1, 1, 1, -1])
+    return [mark("region", xs, ys, tone), mark("line", xs, ys, tone)]
+
+
+def votes(sheet: Sheet, given: Neuron) -> None:
+    today = N_("Today's sun, wind and free time")
+    sheet.line("x", today, f"x = [{listed(given.x)}]")
+    z = worked.weighted_sum(sheet, given.x, given.w, given.b)
+    if z > 0:
+        sheet.say("verdict", N_("Above zero: **go for a walk**."))
+    else:
+        sheet.say("verdict", N_("Not above zero: **stay at home**."))
+
+    names = [f"{sheet.words(word)}: w{index}" for word, index in zip(WALK, "₁₂₃", strict=True)]
+    fields, values = ("w.0", "w.1", "w.2", "b"), [*given.w, given.b]
+    handles = []
+    for name, field, value, row in zip([*names, "b"], fields, values, ROWS, strict=False):
+        tone: Tone = "b" if field == "b" else "w"
+        handle = mark("dot", value, row, tone, f"{name} = {sheet.plain(value)}")
+        handles += [mark("line", [0, value], [row, row], tone), draggable(handle, (field, ""))]
+    reach = max(6, *map(abs, values))
+    sheet.chart(N_("The weights and the bias"), axis("", -reach, reach), ROW_AXIS, *handles)
+
+    cast = [*np.multiply(given.w, given.x), given.b]
+    ends = np.cumsum([0, *cast])
+    bars = []
+    for vote, start, end, row, below in zip(cast, ends, ends[1:], ROWS, ROWS[1:], strict=False):
+        side, signed = class_tone(vote > 0), "+" * int(vote > 0) + sheet.plain(vote, 4)
+        bars += [*_bar(start, end, row, side), mark("dot", end, row, side, signed)]
+        bars.append(mark("thin", [end, end], [row, below], "muted"))
+    bars += [*_bar(0, z, ROWS[-1], "z"), mark("dot", z, ROWS[-1], "z", f"z = {sheet.plain(z, 4)}")]
+    across = axis("z", min(-2, ends.min() - 0.5), max(4, ends.max() + 0.5))
+    sheet.chart(N_("The votes add up"), across, ROW_AXIS, *bars)
+
+
+def _halves(sheet: Sheet, middle: float, reach: float) -> list[Mark]:
+    """A sigmoid that crosses one half at `middle`, each side in its answer's colour."""
+    left, right = np.linspace(-reach, middle, 50), np.linspace(middle, reach, 50)
+    return [
+        mark("line", left, model.sigmoid(left - middle), "y0", sheet.words(N_("not cat"))),
+        mark("line", right, model.sigmoid(right - middle), "y1", sheet.words(N_("cat"))),
+    ]
 
 
 def prediction(sheet: Sheet, given: Neuron) -> None:
@@ -61,7 +102,16 @@ def prediction(sheet: Sheet, given: Neuron) -> None:
         sheet.say("verdict", N_("Above one half, so the answer is **cat**."))
     else:
         sheet.say("verdict", N_("Below one half, so the answer is **not cat**."))
-    _sigmoid_chart(sheet, z, a)
+    total, threshold = z - given.b, -given.b
+    reach = max(7, 1.15 * abs(total), 1.15 * abs(threshold))
+    sheet.chart(
+        N_("The bias moves the threshold"),
+        axis(sheet.words(N_("sum of the votes, wᵀx")), -reach, reach),
+        axis("ŷ", 0, 1),
+        *_halves(sheet, threshold, reach),
+        mark("dashed", [threshold] * 2, [0, 1], "b", sheet.words(N_("threshold, −b"))),
+        mark("dot", total, a, "yhat", f"ŷ = {sheet.plain(a)}"),
+    )
 
 
 class Score(Inputs):
@@ -69,57 +119,18 @@ class Score(Inputs):
 
 
 def sigmoid(sheet: Sheet, given: Score) -> None:
-    _sigmoid_chart(sheet, given.z, worked.sigmoid(sheet, given.z))
+    z, a = given.z, worked.sigmoid(sheet, given.z)
+    reach = max(6, abs(z))
+    zs = np.linspace(-reach, reach, 61)
+    point = mark("dot", z, a, "yhat", f"σ({sheet.plain(z)})")
+    sheet.chart(
+        N_("The sigmoid"),
+        axis("z", -reach, reach),
+        axis("ŷ = σ(z)", 0, 1),
+        *_halves(sheet, 0, reach),
+        mark("dashed", [z, z], [0, a], "z"),
+        mark("dashed", [z, -reach], [a, a], "yhat"),
+        draggable(point, ("z", ""), on=np.column_stack([zs, model.sigmoid(zs)])),
+    )
     row = [r"$\sigma(z)$", *cells(*map(worked.sigma, SIGMOID_TABLE))]
     sheet.table("table", ["$z$", *cells(*SIGMOID_TABLE)], [row])
-
-
-class Guess(Inputs):
-    p: Probability = 0.7
-    y: Label = 1
-
-
-def loss(sheet: Sheet, given: Guess) -> None:
-    L = worked.loss(sheet, given.p, given.y)
-    Y, P = np.array(LOSS_TABLE).T
-    rows = [[r"$\hat y$", *cells(*P)], ["$L$", *cells(*model.loss(worked.logit(P), Y))]]
-    sheet.table("table", ["$y$", *cells(*Y)], rows)
-    top = max(5, 1.1 * L)
-    z = np.linspace(-top, top, 61)
-    curves = [
-        mark(
-            "line" if y == given.y else "dashed",
-            model.sigmoid(z),
-            model.loss(z, np.array(y)),
-            class_tone(y),
-            label,
-        )
-        for y, label in ((1, "y = 1:  −ln ŷ"), (0, "y = 0:  −ln(1 − ŷ)"))
-    ]
-    point = mark("dot", given.p, L, label=f"L = {sheet.plain(L)}")
-    sheet.chart(N_("The loss for each label"), axis("ŷ", 0, 1), axis("L", 0, top), *curves, point)
-
-
-class Guesses(Inputs):
-    p: Annotated[list[Probability], Field(min_length=1, max_length=MOST_EXAMPLES)] = Field(
-        [0.7] * 3
-    )
-    y: Annotated[list[Label], Field(min_length=1, max_length=MOST_EXAMPLES)] = Field([1, 0, 1])
-
-
-def cost(sheet: Sheet, given: Guesses) -> None:
-    if len(given.p) != len(given.y):
-        raise InputError("Each prediction needs one label.")
-    L, J = worked.cost(sheet, given.p, given.y)
-    places, labels = np.arange(1, len(L) + 1), np.array(given.y)
-    ends = [0.4, len(L) + 0.6]
-    sheet.chart(
-        N_("Each example's loss, and their mean"),
-        axis(sheet.words(N_("example")), ends[0], ends[1], whole=True),
-        axis("L", 0, max(1.5, 1.15 * L.max())),
-        *(
-            mark("bar", places[labels == y], L[labels == y], class_tone(y), f"y = {num(y)}")
-            for y in (1, 0)
-        ),
-        mark("dashed", ends, [J, J], label=f"J = {sheet.plain(J)}"),
-    )

@@ -12,12 +12,15 @@ from catlab.core.examples import N_X, SIDE
 from catlab.core.recipe import DEFAULT_STEPS
 from catlab.i18n import N_
 from catlab.lesson import worked
+from catlab.lesson.calc import calc, n
+from catlab.lesson.charts import axis, class_tone, draggable, mark
 from catlab.lesson.demo import COURSE_ALPHA, Demo
-from catlab.lesson.figures.inputs import THREE, Inputs, Label
-from catlab.lesson.numbers import listed, result
+from catlab.lesson.figures.inputs import THREE, Feature, Inputs, Label
+from catlab.lesson.numbers import listed, percent
 from catlab.lesson.sheet import Sheet
 
 HAND = 6  # pictures to sort
+PILE = 20  # pictures of each class to part by their brightness
 WINDOW = 5  # columns of X on show
 Coordinate = Annotated[int, Field(ge=0, le=SIDE - 1)]
 Byte = Annotated[int, Field(ge=0, le=255)]
@@ -52,6 +55,48 @@ def sorting(sheet: Sheet, given: Sorting, demo: Demo) -> None:
     )
 
 
+class Threshold(Inputs):
+    threshold: Feature = 0.25
+
+
+def brightness(sheet: Sheet, given: Threshold, demo: Demo) -> None:
+    train, limit = demo.learner.train, given.threshold
+    dots, right = [], []
+    for y in (1, 0):
+        light = model.features(train.pixels[np.flatnonzero(train.labels == y)[:PILE]]).mean(axis=0)
+        right.append(int(((light < limit) == y).sum()))
+        # Spread out, or pictures of one brightness would hide each other.
+        dots.append(mark("dot", light, y + np.linspace(-0.3, 0.3, PILE), class_tone(y)))
+    cats = N_("Cats left of the threshold: **{count}** of {all}.")
+    others = N_("Other pictures right of it: **{count}** of {all}.")
+    sheet.say("cats", cats, count=right[0], all=PILE)
+    sheet.say("others", others, count=right[1], all=PILE)
+    share = rf"\frac{{{right[0]} + {right[1]}}}{{{2 * PILE}}} {percent(sum(right), 2 * PILE)}"
+    sheet.line("share", N_("The share of right answers"), share)
+    low, high = -0.5, 1.5
+    heights, cat, other = [low, low, high, high], N_("answer: cat"), N_("answer: not cat")
+    sheet.chart(
+        N_("Cats above, other pictures below"),
+        axis(sheet.words(N_("brightness, from black to white")), 0, 1),
+        axis("y", low, high, whole=True),
+        mark("region", [0, limit, limit, 0], heights, "y1", sheet.words(cat)),
+        mark("region", [1, limit, limit, 1], heights, "y0", sheet.words(other)),
+        *dots,
+        mark("line", [limit, limit], [low, high]),
+        draggable(mark("dot", limit, 0.5), ("threshold", "")),
+    )
+
+
+class Colour(Inputs):
+    rgb: Annotated[list[Byte], THREE] = Field([204, 153, 230])
+
+
+def channels(sheet: Sheet, given: Colour) -> None:
+    sheet.stage["rgb"] = given.rgb
+    for name, byte in zip("RGB", given.rgb, strict=True):
+        sheet.line(name, "", rf"\mathrm{{{name}}}: \; {calc(n(byte) / 255)}")
+
+
 class Pixel(Inputs):
     row: Coordinate = 20
     column: Coordinate = 30
@@ -67,7 +112,7 @@ def pixel(sheet: Sheet, given: Pixel, demo: Demo) -> None:
     sheet.line("size", "", rf"n_x = {SIDE} \cdot {SIDE} \cdot 3 = {N_X}")
     for channel, value in enumerate(model.features(rgb[None]).flat):
         place = worked.index_tex(given.row, given.column, channel)
-        tex = rf"x_{{{first + channel}}} = {rgb[channel]} / 255 {result(value)}"
+        tex = rf"x_{{{first + channel}}} = {calc(n(rgb[channel]) / 255, n(value))}"
         label = N_("**{channel} = {byte}**, index ${place}$")
         name = "RGB"[channel]
         sheet.line(name, label, tex, channel=name, byte=rgb[channel], place=place)
@@ -82,8 +127,8 @@ def _window(sheet: Sheet, demo: Demo, i: int, *, wrong: bool = False) -> None:
     column = demo.scrambled if wrong else demo.learner.picture
     sheet.stage |= {"chosen": i, "wrong": wrong, "m": demo.learner.m, "n_x": N_X}
     sheet.stage["columns"] = [
-        {"i": n + 1, "y": int(demo.learner.Y[n]), "bytes": column(n)[:WINDOW].tolist()}
-        for n in range(first, first + WINDOW)
+        {"i": k + 1, "y": int(demo.learner.Y[k]), "bytes": column(k)[:WINDOW].tolist()}
+        for k in range(first, first + WINDOW)
     ]
 
 
