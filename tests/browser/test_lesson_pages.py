@@ -34,7 +34,8 @@ def test_every_page_on_a_russian_phone(visit, server, serious_violations):
     for path in ["", *(f"/{n}" for n in sorted(CHAPTERS, key=lambda n: n == 8))]:
         assert not any("plotly-" in url for url in requested)  # chapter 8 comes last
         page.goto(f"{server.url}/lesson{path}")
-        english = set(re.findall(r"[A-Za-z]{3,}", settled(page).evaluate(WORDS)))
+        words = re.sub(r"\(англ\. .*?\)", "", settled(page).evaluate(WORDS))  # terms' English names
+        english = set(re.findall(r"[A-Za-z]{3,}", words))
         assert english <= {"reshape", "log"}, path
         assert page.evaluate(SPILLING) == [], path
         assert page.evaluate("document.getAnimations().length") == 0, path

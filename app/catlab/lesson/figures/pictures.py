@@ -16,7 +16,7 @@ from catlab.lesson.calc import calc, n
 from catlab.lesson.charts import axis, class_tone, draggable, mark
 from catlab.lesson.demo import COURSE_ALPHA, Demo
 from catlab.lesson.figures.inputs import THREE, Feature, Inputs, Label
-from catlab.lesson.numbers import listed, percent
+from catlab.lesson.numbers import listed, percent, size
 from catlab.lesson.sheet import Sheet
 
 HAND = 6  # pictures to sort
@@ -88,7 +88,7 @@ def brightness(sheet: Sheet, given: Threshold, demo: Demo) -> None:
 
 
 class Colour(Inputs):
-    rgb: Annotated[list[Byte], THREE] = Field([204, 153, 230])
+    rgb: Annotated[list[Byte], THREE] = Field([102, 153, 230])
 
 
 def channels(sheet: Sheet, given: Colour) -> None:
@@ -125,7 +125,8 @@ class Example(Inputs):
 def _window(sheet: Sheet, demo: Demo, i: int, *, wrong: bool = False) -> None:
     first = (i - 1) // WINDOW * WINDOW
     column = demo.scrambled if wrong else demo.learner.picture
-    sheet.stage |= {"chosen": i, "wrong": wrong, "m": demo.learner.m, "n_x": N_X}
+    m = demo.learner.m
+    sheet.stage |= {"chosen": i, "wrong": wrong, "X": size(N_X, m), "Y": size(1, m)}
     sheet.stage["columns"] = [
         {"i": k + 1, "y": int(demo.learner.Y[k]), "bytes": column(k)[:WINDOW].tolist()}
         for k in range(first, first + WINDOW)
