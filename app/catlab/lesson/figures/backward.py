@@ -157,7 +157,7 @@ def product(sheet: Sheet, given: Signals) -> None:
     examples, dz = TwoExamples(), [given.cat, given.other]
     X = np.column_stack([examples.first, examples.second])
     dw, _ = model.gradient(X, np.array([dz]))
-    sheet.line("X", "", rf"X \, \dz^\T = {matrix(X)} {matrix(worked.column(dz))}")
+    sheet.line("X", "", rf"X = {matrix(X)} \qquad \dz^\T = {matrix(worked.column(dz))}")
     for j, row in enumerate(X):
         sheet.phase(j)
         sheet.line(f"dw_{j + 1}", "", rf"\dw_{j + 1} = {calc(dot(row, dz) / 2)}")
