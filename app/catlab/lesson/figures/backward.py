@@ -154,7 +154,7 @@ class Signals(Inputs):
 
 
 def product(sheet: Sheet, given: Signals) -> None:
-    examples, dz = TwoExamples(), [given.cat, given.other]
+    examples, dz = TwoExamples.model_validate({}), [given.cat, given.other]
     X = np.column_stack([examples.first, examples.second])
     dw, _ = model.gradient(X, np.array([dz]))
     sheet.line("X", "", rf"X = {matrix(X)} \qquad \dz^\T = {matrix(worked.column(dz))}")

@@ -119,7 +119,7 @@ def report(sheet: Sheet, given: Exam, demo: Demo) -> None:
     rows = [
         [N_("The model is right"), *(share(score.right, score.total) for score in scores)],
         [N_("Baseline"), *(share(score.baseline, score.total) for score in scores)],
-        [N_("It always says"), *(answers[score.baseline_answer] for score in scores)],
+        [N_("By always saying"), *(answers[score.baseline_answer] for score in scores)],
         ["$J$", *cells(*costs[:, given.steps])],
     ]
     sheet.table("table", [N_("Result"), *names], rows)

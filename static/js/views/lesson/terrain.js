@@ -12,7 +12,7 @@ const LEVELS = 18;
 /** The flat ground is drawn once at this size, and then stretched as the axes are, even on paper. */
 const FLAT = { width: 400, height: 260 };
 /** In a frame narrower than this for its height, the camera backs off to keep the labels in view. */
-const WIDE = 1.45;
+const WIDE = 1.6;
 
 /** @type {boolean | undefined} */
 let webGL;
