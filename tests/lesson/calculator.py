@@ -16,7 +16,7 @@ KEYS = {
     "tanh": lambda x: 1 - 2 / (1 + (2 * x).exp()),
     "σ": lambda x: 1 / (1 + (-x).exp()),
     "max": max,
-    "row": lambda *values: np.array(values) if len(values) > 1 else values[0],
+    "row": lambda *values: np.array(values),
 }
 SIGNS = str.maketrans({"−": "-", "⋅": "*", "·": "*", "×": "*", ";": ",", "…": "dots"})
 SYMBOL = " symbol "
@@ -42,8 +42,10 @@ def _spelt(node):
             return f"{parts[0] if parts[0] in ')]' else f'({parts[0]})'}**({parts[1]})"
         case "msqrt":
             return f"sqrt({''.join(parts)})"
-        case "mtable" | "mtr":
+        case "mtable":
             return ",".join(parts)
+        case "mtr":
+            return f"[{','.join(parts)}]"
         case "mrow" if "@" in parts:
             at = parts.index("@")
             argument = "".join(parts[at + 1 :])
@@ -75,14 +77,15 @@ def lines_of(html):
 def _value(side):
     if not re.search(r"\d", side) or set(re.findall(r"[^\W\d]+", side)) - set(KEYS):
         return None
+    side = re.sub(r"\]\]\*?\[\[", "]]@[[", side)  # a product of matrices
     typed = re.sub(r"(?<=[\d)])(?=[(a-zσ])", "*", side).replace("%", "/100")
     typed = re.sub(NUMBER, r"D('\g<0>')", typed).replace("[", "row(").replace("]", ")")
-    return np.atleast_1d(eval(typed, dict(KEYS)))
+    return np.ravel(eval(typed, dict(KEYS)))
 
 
 def _half_units(side):
     """For a plain number or a list of them: half a unit of each one's last place."""
-    found = [LITERAL.fullmatch(cell) for cell in side.strip("[]").split(",")]
+    found = [LITERAL.fullmatch(cell) for cell in re.sub(r"[][]", "", side).split(",")]
     if not all(found):
         return None
     powers = (Decimal(f[1]).as_tuple().exponent + int(f[2] or 0) - 2 * len(f[3]) for f in found)
@@ -106,3 +109,12 @@ def recompute(line):
     for value in working:
         assert (abs(value - result) <= slack).all(), f"a calculator gives {value}: {line}"
     return len(working)
+
+
+def typed_line(text):
+    """A line of the lab, which is plain text. There `=` only brings in rounded operands."""
+    text = re.sub(r"ln ([\d.]+)", r"ln(\1)", text).translate(SIGNS).replace(" ", "")
+    plain = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
+    text = re.sub("[⁰¹²³⁴⁵⁶⁷⁸⁹⁻]+", lambda power: f"**({power[0].translate(plain)})", text)
+    *_, arithmetic, sign, result = re.split("([=≈])", text.replace("*10**", "*(10)**"))
+    return arithmetic + sign + result

@@ -39,9 +39,16 @@ export function fixed(value, decimals = 3) {
   return formatted(value, { ...options, useGrouping: false });
 }
 
-/** @param {number} share from 0 to 1 */
+/**
+ * Only all is 100% and only none is 0%: what is merely near reads “>99%” or “<1%”.
+ * @param {number} share from 0 to 1
+ */
 export function percent(share, decimals = 0) {
-  return formatted(share, { style: "percent", maximumFractionDigits: decimals });
+  const unit = 10 ** (-2 - decimals);
+  /** @param {number} value */
+  const write = (value) => formatted(value, { style: "percent", maximumFractionDigits: decimals });
+  if (share > 0 && share < unit / 2) return `<${write(unit)}`;
+  return share < 1 && share >= 1 - unit / 2 ? `>${write(1 - unit)}` : write(share);
 }
 
 /**

@@ -71,8 +71,9 @@ export class WhyView {
     const [no, yes] = classNames(about.classes);
     this.votes.draw(subject, votes.map);
     showVerdict(find(".why-verdict", this.root), p, about.classes);
+    const a = 1 / (1 + Math.exp(-thousandths(z))); // what a calculator makes of the z shown
     const chance =
-      p > 0.999 ? `> ${fixed(0.999)}` : p < 0.001 ? `< ${fixed(0.001)}` : `≈ ${fixed(p)}`;
+      a > 0.999 ? `> ${fixed(0.999)}` : a < 0.001 ? `< ${fixed(0.001)}` : `≈ ${fixed(a)}`;
     const b = thousandths(votes.bias);
     const parts = influences?.parts;
     const voted = Boolean(

@@ -1,9 +1,10 @@
 import { bytesOf, floatsOf } from "../../../lib/arrays.js";
 import { find, show } from "../../../lib/dom.js";
-import { fixed, significant, term } from "../../../lib/format.js";
+import { significant } from "../../../lib/format.js";
 import { classNames, t } from "../../../lib/i18n.js";
 import { drawMap, drawPicture, tile } from "../../../lib/pixels.js";
 import { positionOf } from "../../../lib/wording.js";
+import { digitsFor, total, withBias, worked, workedSigmoid } from "../../../lib/worked.js";
 import { api } from "../../../net/api.js";
 
 /** @import {PictureReport as Report} from "../../../state/types.js" */
@@ -13,21 +14,48 @@ import { api } from "../../../net/api.js";
  * @param {Report} report
  * @param {boolean} squared
  */
-function lossAndSlope({ y, z, p, L, dz }, squared) {
-  const [a, loss, slope] = [fixed(p, 4), significant(L, 4), significant(dz, 4)];
+function lossAndSlope({ y, z, p }, squared) {
+  // Far from z = 0, ŷ is too near 0 or 1 to be typed into a calculator, so lines start from z.
+  const far = Math.abs(z) > 4;
+  const [sign, minus] = y ? [-1, "−"] : [1, ""];
+  /** @type {(compute: (a: number) => number, write: (a: string) => string) => string} */
+  const fromP = (compute, write) => worked([p], compute, write);
+  const miss = far
+    ? worked(
+        [-sign * z],
+        (power) => sign / (1 + Math.exp(power)),
+        (power) => `${minus}1 / (1 + exp(${power}))`,
+      )
+    : fromP(
+        (a) => a - y,
+        (a) => `${a} − ${y}`,
+      );
   if (squared) {
-    return {
-      L: `L = (ŷ − y)² / 2 = (${a} − ${y})² / 2 ≈ ${loss}`,
-      dz: `dz = (ŷ − y)·ŷ·(1 − ŷ) = (${a} − ${y})·${a}·(1 − ${a}) ≈ ${slope}`,
-    };
+    const [gap, rest] = [sign / (1 + Math.exp(-sign * z)), 1 / (1 + Math.exp(z))];
+    const loss = worked(
+      [gap],
+      (d) => d ** 2 / 2,
+      (d) => `(${d})² / 2`,
+    );
+    const slope = worked(
+      [gap, p, rest],
+      (d, a, r) => d * a * r,
+      (d, a, r) => `${d} · ${a} · ${r}`,
+    );
+    return { L: `L = (ŷ − y)² / 2 = ${loss}`, dz: `dz = (ŷ − y)·ŷ·(1 − ŷ) = ${slope}` };
   }
-  // A rounded ŷ near 0 or 1 could not be checked by hand, so there L comes from z.
-  const fromZ = `ln(1 + exp(${fixed(y ? -z : z, 4)}))`;
-  const fromP = y ? `−ln ${a}` : `−ln(1 − ${a})`;
-  return {
-    L: `L = ${y ? "−ln ŷ" : "−ln(1 − ŷ)"} = ${Math.abs(z) > 4 ? fromZ : fromP} ≈ ${loss}`,
-    dz: `dz = ŷ − y = ${a} − ${y} ≈ ${fixed(dz, 4)}`,
-  };
+  const loss = far
+    ? worked(
+        [sign * z],
+        (power) => Math.max(power, 0) + Math.log1p(Math.exp(-Math.abs(power))),
+        // A calculator's 1 + tiny is just 1, but ln(1 + tiny) is that tiny number.
+        (power) => `ln(1 + exp(${power}))${sign * z < -12 ? ` ≈ exp(${power})` : ""}`,
+      )
+    : fromP(
+        (a) => -Math.log(y ? a : 1 - a),
+        (a) => (y ? `−ln ${a}` : `−ln(1 − ${a})`),
+      );
+  return { L: `L = ${y ? "−ln ŷ" : "−ln(1 − ŷ)"} = ${loss}`, dz: `dz = ŷ − y = ${miss}` };
 }
 
 /**
@@ -47,7 +75,7 @@ export function mount({ root, focus }) {
     if (field !== document.activeElement) field.valueAsNumber = picture;
     /** @type {Report} */
     const report = await api("GET", `/runs/${run.id}/pictures/${picture}?step=${frame.step}`);
-    const { y, z, b, p } = report;
+    const { y, z, b } = report;
     drawPicture(tile(root, "x"), bytesOf(report.pixels));
     drawMap(tile(root, "map"), floatsOf(report.map));
     const { L, dz } = lossAndSlope(report, run.recipe.loss === "squared");
@@ -58,9 +86,9 @@ export function mount({ root, focus }) {
         ? t("Multiply each number by its weight and add them up")
         : t("Multiply each answer a of the layer before by its weight and add them up"),
       about: `№ ${picture}, ${report.test ? t("test") : t("training")}\ny = ${y}: ${classNames(run.dataset.classes)[y]}`,
-      sum: `Σ ${neuron ? "x" : "a"}·w = ${fixed(z - b, 4)}`,
-      z: `z = ${fixed(z - b, 4)} + ${term(fixed(b, 4))} ≈ ${fixed(z, 4)}`,
-      p: `ŷ = 1 / (1 + exp(${fixed(-z, 4)})) ≈ ${fixed(p, 4)}`,
+      sum: `Σ ${neuron ? "x" : "a"}·w = ${significant(z - b, digitsFor([z - b, b], total, 4))}`,
+      z: `z = ${withBias(z - b, b)}`,
+      p: `ŷ = ${workedSigmoid(z)}`,
       L,
       dz: report.test ? `${dz} (${t("a test picture never pulls")})` : dz,
     });

@@ -1,20 +1,30 @@
 import { bytesOf, floatsOf } from "../../../lib/arrays.js";
 import { el, find, show } from "../../../lib/dom.js";
-import { significant, term } from "../../../lib/format.js";
+import { significant } from "../../../lib/format.js";
 import { classNames, t } from "../../../lib/i18n.js";
 import { drawPicture, drawSigned, SIDE, tile } from "../../../lib/pixels.js";
+import {
+  digitsFor,
+  total,
+  withBias,
+  worked,
+  workedSigmoid,
+  workedUpdate,
+} from "../../../lib/worked.js";
 import { api } from "../../../net/api.js";
 import { UNCHOSEN_UNIT } from "../../../state/focus.js";
 import { Thumbnails } from "../../../views/thumbnails.js";
 
-/** @param {number} value with enough digits for a calculator to agree */
-const exact = (value) => significant(value, 5);
-
 /** @type {Record<string, (z: number) => string>} */
 const BENDS = {
-  relu: (z) => `max(${exact(z)}; 0)`,
-  tanh: (z) => `tanh z = tanh(${exact(z)})`,
-  sigmoid: (z) => `σ(z) = 1 / (1 + exp(${exact(-z)}))`,
+  relu: (z) =>
+    worked(
+      [z],
+      (x) => Math.max(x, 0),
+      (x) => `max(${x}; 0)`,
+    ),
+  tanh: (z) => `tanh z = ${worked([z], Math.tanh, (x) => `tanh(${x})`)}`,
+  sigmoid: (z) => `σ(z) = ${workedSigmoid(z)}`,
 };
 
 /** @type {(layer: number, input: number) => string} */
@@ -71,36 +81,46 @@ export function mount({ root, focus }) {
 
     const query = `picture=${picture}&step=${frame.step}`;
     const report = await api("GET", `/runs/${run.id}/units/${layer}/${index}?${query}`);
-    const { terms, others, z, a, b, db, alpha, favourites } = report;
+    const { terms, others, z, b, db, alpha, favourites } = report;
     const [w, dw] = [floatsOf(report.w), floatsOf(report.dw)];
     drawPicture(tile(root, "x"), bytesOf(report.pixels));
     root.dataset.reads = layer ? "units" : "pixels";
     if (layer) {
       fill(
         "weights",
-        [...w].map((weight, i) => [inputName(layer, i), exact(weight), exact(dw[i])]),
+        [...w].map((weight, i) => [
+          inputName(layer, i),
+          significant(weight, 5),
+          significant(dw[i], 5),
+        ]),
       );
     } else {
       drawSigned(tile(root, "w"), w);
       drawSigned(tile(root, "dw"), dw);
       if (report.learnt) drawSigned(tile(root, "new-w"), floatsOf(report.learnt));
     }
+    // Each row gives its product, and the products give the sum that the next line starts from.
+    const products = [...terms.map(({ x, w }) => x * w), others];
+    const sum = total(...products);
+    const digits = digitsFor(products, total, digitsFor([sum, b], total, 4));
     fill("terms", [
-      ...terms.map(({ input, x, w }) => [inputName(layer, input), ...[x, w, x * w].map(exact)]),
-      ...(w.length > terms.length ? [[t("all the others"), "", "", exact(others)]] : []),
+      ...terms.map(({ input, x, w }) => {
+        const count = digitsFor([x, w], (left, right) => left * right, digits);
+        const factors = [x, w].map((value) => significant(value, count));
+        return [inputName(layer, input), ...factors, significant(x * w, digits)];
+      }),
+      ...(w.length > terms.length
+        ? [[t("all the others"), "", "", significant(others, digits)]]
+        : []),
     ]);
 
-    const sum = terms.reduce((total, { x, w }) => total + x * w, others);
     const output = layer === sizes.length - 1;
-    /** @type {(value: number, slope: number) => string} */
-    const update = (value, slope) =>
-      `${exact(value)} − ${exact(alpha)}·${term(exact(slope))} ≈ ${exact(value - alpha * slope)}`;
     show(root, {
       chosen: `№ ${picture}, ${picture < run.m_train ? t("training") : t("test")}`,
-      z: `z = Σ x·w + b = ${exact(sum)} + ${term(exact(b))} ≈ ${exact(z)}`,
-      a: `${output ? "ŷ" : "a"} = ${BENDS[output ? "sigmoid" : run.recipe.activation](z)} ≈ ${exact(a)}`,
-      next_w: `w − α·dw = ${update(terms[0].w, terms[0].dw)}`,
-      next_b: `b − α·db = ${update(b, db)}`,
+      z: `z = Σ x·w + b = ${withBias(sum, b)}`,
+      a: `${output ? "ŷ" : "a"} = ${BENDS[output ? "sigmoid" : run.recipe.activation](z)}`,
+      next_w: `w − α·dw = ${workedUpdate(terms[0].w, alpha, terms[0].dw)}`,
+      next_b: `b − α·db = ${workedUpdate(b, alpha, db)}`,
       state: report.dead
         ? t("This unit is dead: its slope is zero on every training picture, so none can teach it.")
         : favourites.length

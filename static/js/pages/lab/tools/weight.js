@@ -1,7 +1,8 @@
 import { el, find, show } from "../../../lib/dom.js";
-import { significant, term } from "../../../lib/format.js";
+import { significant } from "../../../lib/format.js";
 import { classNames, t } from "../../../lib/i18n.js";
 import { pixelAt } from "../../../lib/keys.js";
+import { workedUpdate } from "../../../lib/worked.js";
 import { api } from "../../../net/api.js";
 import { Lines } from "../../../views/lines.js";
 import { Thumbnails } from "../../../views/thumbnails.js";
@@ -30,7 +31,7 @@ export function mount({ root, focus, inspect }) {
       api("GET", `${path}?step=${frame.step}`),
       api("GET", `${path}/trail`),
     ]);
-    const { step, alpha, w, dw, next } = report;
+    const { step, alpha, w, dw } = report;
     const { l2 } = run.recipe;
     const terms = w.map((weight) => significant(l2 * weight, 6)).join("; ");
     show(root, {
@@ -43,14 +44,10 @@ export function mount({ root, focus, inspect }) {
       }),
     });
     find("[data-list=updates]", root).replaceChildren(
-      ...[..."RGB"].map((channel, i) =>
-        el(
-          "li",
-          {},
-          `${channel}: ${significant(w[i], 6)} − ${significant(alpha, 6)} · ${term(significant(dw[i], 6))} ≈ `,
-          el("b", {}, significant(next[i], 6)),
-        ),
-      ),
+      ...[..."RGB"].map((channel, i) => {
+        const [arithmetic, result] = workedUpdate(w[i], alpha, dw[i]).split(/(?<=[=≈] )/);
+        return el("li", {}, `${channel}: ${arithmetic}`, el("b", {}, result));
+      }),
     );
     pulls.show(
       report.pulls.map(({ picture, y, terms }) => ({
