@@ -14,6 +14,7 @@ from catlab.lesson.visits import VISITS
 
 LAB_LINKS = {
     "experiment": " ".join(EXPERIMENTS),
+    "features": "pretrained",
     "loss": "squared",
     "panel": "cost sigmoid weights gradient picture",
     "tool": "weight example gallery compare whatif bowl fool",

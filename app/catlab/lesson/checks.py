@@ -6,12 +6,12 @@ from random import Random
 
 from catlab.errors import InputError
 from catlab.i18n import N_
-from catlab.lesson import exercises, network_exercises
+from catlab.lesson import exercises, filter_exercise, network_exercises
 from catlab.lesson.answers import Answer, read_answer
 from catlab.lesson.exercises import Exercise
 from catlab.lesson.sheet import Sheet
 
-EXERCISES = exercises.EXERCISES | network_exercises.EXERCISES
+EXERCISES = exercises.EXERCISES | network_exercises.EXERCISES | filter_exercise.EXERCISES
 CHECKED_CHAPTERS = tuple(EXERCISES)
 DECIMALS = 2  # that an answer is asked for
 LAST_PLACE = 10.0**-DECIMALS

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
+from catlab.core.encoder import Encoder
 from catlab.core.examples import Bytes
 from catlab.core.history import History, trained
 from catlab.core.linear.neuron import Neuron, NeuronView
@@ -15,6 +16,7 @@ COURSE_ALPHA = 0.005  # with it, the classic photos give the course's published 
 class Demo:
     name: str
     learner: Neuron
+    encoder: Encoder | None = None
 
     def scrambled(self, number: int) -> Bytes:
         """This column of `pictures.reshape(-1, m)`: the right shape, from the wrong numbers."""

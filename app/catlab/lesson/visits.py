@@ -117,4 +117,7 @@ VISITS = {
     "four-layers": Visit(
         14, N_("Note the test score, then train with another seed to see how much was luck.")
     ),
+    "dogs": Visit(
+        15, N_("Give it a photo of a dog. If it says “cat”, correct it with “Teach it”.")
+    ),
 }

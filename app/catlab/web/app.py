@@ -27,6 +27,7 @@ from catlab.web.routes import (
     imports,
     insights,
     lesson,
+    lesson_extras,
     neuron,
     pages,
     patches,
@@ -59,6 +60,7 @@ ROUTES = (
     teaching,
     questions,
     lesson,
+    lesson_extras,
     pages,
 )
 

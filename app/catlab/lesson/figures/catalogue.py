@@ -15,6 +15,7 @@ from catlab.lesson.figures import (
     luck,
     pictures,
     playground,
+    pretrained,
     slopes,
     training,
 )
@@ -28,6 +29,7 @@ class Figure:
     write: Callable[..., None]
     real: bool = False  # it works on the pictures on show
     slow: bool = False  # its chapter's text must not wait for it
+    encoded: bool = False  # its demo brings the encoder, once that is downloaded
 
     def sheet(self, given: Inputs, language: str, demo: Demo | None = None) -> Sheet:
         sheet = Sheet(language)
@@ -79,4 +81,7 @@ FIGURES = {
     "bends": Figure(layers.Mix, layers.bends),
     "playground": Figure(playground.Run, playground.playground, slow=True),
     "twins": Figure(playground.Twins, playground.twins, slow=True),
+    "convolution": Figure(pretrained.Window, pretrained.convolution, real=True),
+    "maps": Figure(pretrained.Depth, pretrained.maps, real=True, encoded=True),
+    "features": Figure(pretrained.Taught, pretrained.features, real=True, encoded=True),
 }

@@ -132,8 +132,8 @@ def maps(sheet: Sheet, given: Depth, demo: Demo) -> None:
         said = N_("These filters read the maps before them, so each dot sums up a wider patch.")
     else:
         said = N_("Each filter makes the map in the same place of the grid. It moves by 2 pixels.")
-    sheet.say("reads", said)
     if demo.encoder:
+        sheet.say("reads", said)
         seen, filters = _seen_cat(demo, demo.encoder, given.sample)
         sheet.stage |= {"ready": True, "filters": "" if given.layer else filters}
         if not given.own:
@@ -213,7 +213,11 @@ def features(sheet: Sheet, given: Taught, demo: Demo) -> None:
     sheet.line("strongest", N_("The strongest of the 576 votes"), tex)
     z = add([votes[votes > 0].sum(), votes[votes < 0].sum(), b])
     sheet.line("z", N_("All the votes for, all those against, and $b$"), f"z = {calc(z)}")
-    answer = N_("It answers **cat**") if model.verdict(np.array(z.value)) else N_("It answers **not cat**")
+    answer = (
+        N_("It answers **cat**")
+        if model.verdict(np.array(z.value))
+        else N_("It answers **not cat**")
+    )
     sheet.line("yhat", answer, rf"\hat y = {calc(sigma(z.value))}")
     sheet.say(
         "score",

@@ -1,6 +1,7 @@
 """The lesson's pages, and the arithmetic behind its figures and self-checks."""
 
 import math
+from dataclasses import replace
 from functools import cache, partial
 from typing import Annotated, Any, Literal
 
@@ -150,6 +151,8 @@ def _add_figure_route(name: str) -> None:
     async def work_out(given: Inputs, request: Request, lab: TheLab) -> Shown:
         def work() -> Shown:
             demo = _named_demo(lab, lab.home.datasets.default().name) if figure.real else None
+            if demo and figure.encoded and lab.home.encoder.present:
+                demo = replace(demo, encoder=lab.home.encoder.load())
             if given == figure.inputs():  # what every phone asks for as a chapter opens
                 return _untouched(name, language_of(request), demo)
             return _show(name, given, language_of(request), demo)

@@ -10,9 +10,11 @@ import { api } from "../../net/api.js";
 import { drawColumns } from "../../views/lesson/columns.js";
 import { showHand } from "../../views/lesson/hand.js";
 import { UnrollView } from "../../views/lesson/unroll.js";
+import { advance } from "./fields.js";
 import { landscapes } from "./landscapes.js";
 import { line } from "./lines.js";
 import { playground } from "./playground.js";
+import { convolution, features, maps } from "./pretrained.js";
 
 /** @typedef {import("./figure.js").Figure} Figure */
 
@@ -23,16 +25,6 @@ const STAGE_MS = 1800;
  * @param {number} number
  */
 const pictureAddress = (dataset, number) => `/api/lesson/pictures/${dataset}/${number}.png`;
-
-/**
- * Add one to a field, and start again from 0 past its limit.
- * @param {Figure} figure
- * @param {string} name
- */
-function advance(figure, name) {
-  const { value, dataset } = figure.field(name);
-  figure.set({ [name]: (Number(value) + 1) % (Number(dataset.high) + 1) || 0 });
-}
 
 /** @param {Figure} figure */
 function sorting(figure) {
@@ -153,6 +145,9 @@ function loop(figure) {
 
 /** @type {Record<string, ((figure: Figure) => void) | undefined>} */
 export const EXTRAS = {
+  convolution,
+  maps,
+  features,
   sorting,
   pixel,
   examples: columns,

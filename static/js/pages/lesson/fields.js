@@ -65,3 +65,13 @@ export function writeField(field, value) {
   const fitting = "whole" in field.dataset ? Math.round(value) : value;
   field.value = typed(Math.min(Math.max(fitting, Number(low)), Number(high)));
 }
+
+/**
+ * Add one to a field, and start again from 0 past its limit.
+ * @param {import("./figure.js").Figure} figure
+ * @param {string} name
+ */
+export function advance(figure, name) {
+  const { value, dataset } = figure.field(name);
+  figure.set({ [name]: (Number(value) + 1) % (Number(dataset.high) + 1) || 0 });
+}
