@@ -21,12 +21,17 @@ CURRICULUM = {
     2: {"pixel size": "64 64 3 12288", "pixel G": "20 64 30 3 1 3931 255"},
     4: {"stack X": "3 2 0.5 1.0 0.3 0.2 0.9 0.4", "stack Y": "1 2 1 0"},
     5: {
+        "votes z": "0.6 -0.12 1.8 -0.9 1.38",
         "prediction z": "1.2 0.5 -0.4 0.3 2.0 0.9 -0.9 0.6 -0.12 1.8 -0.9 1.38",
         "prediction a": "0.799",
         "sigmoid table": "-5 -2 0 2 5 0.007 0.119 0.500 0.881 0.993",
     },
-    6: {"loss L": "0.7 0.357", "loss table": "1 1 1 0 0.98 0.7 0.01 0.7 0.02 0.357 4.6 1.204"},
-    7: {"cost sum": "0.357 1.204 0.357", "cost J": "3 0.639"},
+    6: {
+        "loss L": "0.7 0.357",
+        "loss ratio": "1.204 0.357 3.4",
+        "loss table": "1 1 1 0 0.98 0.7 0.01 0.7 0.02 0.357 4.6 1.204",
+    },
+    7: {"cost sum": "0.357 1.204 0.357", "cost J": "3 0.639", "tuning J": "3 0.693"},
     8: {
         "fit x": "-1.5 -1 0.5 0.5 0.5 1 1 8",
         "fit y": "1 0 1 1 1 1 1 0",
@@ -223,6 +228,38 @@ def test_edits_to_the_hand_sized_figures(visit, server):
     reader.ends("nudge measured", math.log(sigma(-1.2) / sigma(2.8)) / 4)
 
 
+def test_dragging_a_mark_changes_the_working(visit, server):
+    reader = Reader(visit, server)
+
+    def drag(figure, handle, dx, dy, field, index=0):
+        reader.settle()
+        grip = reader.page.locator(f"#{figure} .handle").nth(handle)
+        grip.hover()
+        box, mouse = grip.bounding_box(), reader.page.mouse
+        mouse.down()
+        mouse.move(box["x"] + dx, box["y"] + dy, steps=2)
+        mouse.up()
+        typed = reader.page.locator(f"#{figure} [name={field}]").nth(index).input_value()
+        return float(typed.replace("−", "-"))
+
+    reader.open(5)
+    wind = drag("votes", 1, -300, 0, "w", 1)
+    assert wind < -5
+    reader.ends("votes z", 1.5 + 0.3 * wind)
+    expect(reader.line("votes verdict")).to_contain_text("stay at home")
+    reader.open(6)
+    p = drag("loss", 0, -100, 0, "p")
+    assert p < 0.6
+    reader.ends("loss L", -math.log(p))
+    reader.open(7)
+    p = drag("cost", 1, 0, 60, "p", 1)
+    assert p < 0.6
+    reader.ends("cost J", -math.log(0.7 * (1 - p) * 0.7) / 3)
+    w = drag("tuning", 0, 100, 0, "w")
+    assert w > 1
+    reader.ends("tuning J", -math.log(sigma(0.9 * w) * sigma(0.6 * w) * sigma(-0.4 * w)) / 3)
+
+
 def test_edits_to_the_figures_on_pictures(visit, server):
     reader, drawn = Reader(visit, server), support.drawn()
     pixels, Y = drawn.train.pixels, drawn.train.labels
@@ -238,7 +275,13 @@ def test_edits_to_the_figures_on_pictures(visit, server):
         label = "cat" if test_Y[number - len(Y)] else "not cat"
         expect(card).to_contain_text(f"Label: {label}")
 
+    reader.edit("brightness", threshold=0.4)
+    cats, others = (X[y == Y][:20].mean(axis=1) for y in (1, 0))
+    reader.shows("brightness share", f"{(cats > 0.4).sum()} {(others <= 0.4).sum()} 40")
+
     reader.open(2)
+    reader.edit("channels", 2, rgb=51)
+    reader.ends("channels B", 0.2)
     reader.edit("pixel", row=63, column=1)
     reader.ends("pixel B", pixels[Y == 1][0].reshape(64, 64, 3)[63, 1, 2] / 255)
 

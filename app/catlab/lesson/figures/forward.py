@@ -16,8 +16,8 @@ from catlab.lesson.sheet import Sheet, cells
 SIGMOID_TABLE = (-5, -2, 0, 2, 5)
 WALK = (N_("sun"), N_("wind"), N_("free time"))
 # The heights of three votes, b and z. No whole number lies on this axis, so it has no ticks.
-ROWS, ROW_AXIS = (0.78, 0.61, 0.44, 0.27, 0.1), axis("", 0.02, 0.98, whole=True)
-BAR = 0.035  # half a bar's thickness
+ROWS, ROW_AXIS = (0.83, 0.64, 0.45, 0.26, 0.07), axis("", 0.02, 0.98, whole=True)
+BAR = 0.025  # half a bar's thickness
 
 
 class TwoExamples(Inputs):
@@ -36,7 +36,7 @@ def stack(sheet: Sheet, given: TwoExamples) -> None:
     sheet.chart(
         N_("Each line becomes a column"),
         axis(sheet.words(N_("feature")), 0.6, 3.4, whole=True),
-        axis("x", 0, 1),
+        axis("x", 0, 1.1),
         draggable(first, *(("", f"first.{j}") for j in range(3))),
         draggable(second, *(("", f"second.{j}") for j in range(3))),
     )
@@ -65,7 +65,8 @@ def votes(sheet: Sheet, given: Neuron) -> None:
     names = [f"{sheet.words(word)}: w{index}" for word, index in zip(WALK, "₁₂₃", strict=True)]
     fields, values = ("w.0", "w.1", "w.2", "b"), [*given.w, given.b]
     handles = []
-    for name, field, value, row in zip([*names, "b"], fields, values, ROWS, strict=False):
+    rows = np.linspace(ROWS[0], ROWS[-1], len(fields))
+    for name, field, value, row in zip([*names, "b"], fields, values, rows, strict=True):
         tone: Tone = "b" if field == "b" else "w"
         handle = mark("dot", value, row, tone, f"{name} = {sheet.plain(value)}")
         handles += [mark("line", [0, value], [row, row], tone), draggable(handle, (field, ""))]
@@ -126,7 +127,7 @@ def sigmoid(sheet: Sheet, given: Score) -> None:
     sheet.chart(
         N_("The sigmoid"),
         axis("z", -reach, reach),
-        axis("ŷ = σ(z)", 0, 1),
+        axis("ŷ", 0, 1),
         *_halves(sheet, 0, reach),
         mark("dashed", [z, z], [0, a], "z"),
         mark("dashed", [z, -reach], [a, a], "yhat"),

@@ -114,7 +114,7 @@ def cost(sheet: Sheet, given: Guesses) -> None:
             draggable(mark("dot", i + 1, p, "yhat"), ("", f"p.{i}")),
         ]
     examples = axis(sheet.words(N_("example")), 0.4, len(L) + 0.6, whole=True)
-    sheet.chart(N_("Predictions and labels"), examples, axis("ŷ", 0, 1), *marks)
+    sheet.chart(N_("Predictions and labels"), examples, axis("ŷ", -0.1, 1.1), *marks)
     _losses_chart(sheet, L, np.array(given.y), J, 2.5)
 
 

@@ -56,7 +56,7 @@ def sorting(sheet: Sheet, given: Sorting, demo: Demo) -> None:
 
 
 class Threshold(Inputs):
-    threshold: Feature = 0.25
+    threshold: Feature = 0.7
 
 
 def brightness(sheet: Sheet, given: Threshold, demo: Demo) -> None:
@@ -64,11 +64,11 @@ def brightness(sheet: Sheet, given: Threshold, demo: Demo) -> None:
     dots, right = [], []
     for y in (1, 0):
         light = model.features(train.pixels[np.flatnonzero(train.labels == y)[:PILE]]).mean(axis=0)
-        right.append(int(((light < limit) == y).sum()))
+        right.append(int(((light > limit) == y).sum()))
         # Spread out, or pictures of one brightness would hide each other.
         dots.append(mark("dot", light, y + np.linspace(-0.3, 0.3, PILE), class_tone(y)))
-    cats = N_("Cats left of the threshold: **{count}** of {all}.")
-    others = N_("Other pictures right of it: **{count}** of {all}.")
+    cats = N_("Cats right of the threshold: **{count}** of {all}.")
+    others = N_("Other pictures left of it: **{count}** of {all}.")
     sheet.say("cats", cats, count=right[0], all=PILE)
     sheet.say("others", others, count=right[1], all=PILE)
     share = rf"\frac{{{right[0]} + {right[1]}}}{{{2 * PILE}}} {percent(sum(right), 2 * PILE)}"
@@ -79,8 +79,8 @@ def brightness(sheet: Sheet, given: Threshold, demo: Demo) -> None:
         N_("Cats above, other pictures below"),
         axis(sheet.words(N_("brightness, from black to white")), 0, 1),
         axis("y", low, high, whole=True),
-        mark("region", [0, limit, limit, 0], heights, "y1", sheet.words(cat)),
-        mark("region", [1, limit, limit, 1], heights, "y0", sheet.words(other)),
+        mark("region", [1, limit, limit, 1], heights, "y1", sheet.words(cat)),
+        mark("region", [0, limit, limit, 0], heights, "y0", sheet.words(other)),
         *dots,
         mark("line", [limit, limit], [low, high]),
         draggable(mark("dot", limit, 0.5), ("threshold", "")),
