@@ -81,9 +81,14 @@ def test_a_self_check_explains_a_slip_and_remembers_success(visit, server):
     answer("")
     expect(page.locator("#check-problem")).to_have_text("Type your answer first.")
     answer(f"{right / 2.302585:.3f}")
-    expect(page.locator(".marked")).to_contain_text(re.compile("Not quite.*base 10.*drops out"))
-    answer(f"{right:.2f}")
-    expect(page.locator(".marked")).to_contain_text("That is right.")
+    expect(page.locator("#check .marked")).to_contain_text(
+        re.compile("Not quite.*base 10.*drops out")
+    )
+    with page.expect_response("**/checks/6/*") as asked:
+        page.get_by_role("button", name="New numbers").click()
+    expect(page.get_by_label("Your answer")).to_have_value("")
+    answer(f"{make_check(6, int(asked.value.url.rpartition('/')[2])).answer:.2f}")
+    expect(page.locator("#check .marked")).to_contain_text("That is right.")
     page.locator("textarea").fill("Sure and wrong is dear.")
     page.reload()
     expect(page.locator("textarea")).to_have_value("Sure and wrong is dear.")

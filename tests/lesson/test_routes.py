@@ -67,7 +67,7 @@ def test_a_figure_refuses_what_it_cannot_work_out(server, name, body):
         ("/api/lesson/pictures/drawn/300.png?scrambled=true", 404),
         ("/api/lesson/pictures/classic/0.png", 404),
         ("/api/lesson/pictures/mine/0.png", 422),
-        ("/api/lesson/checks/8/1", 422),
+        ("/api/lesson/checks/99/1", 422),
     ],
 )
 def test_what_is_not_there(server, path, status):

@@ -206,8 +206,14 @@ def _backprop(rng: Random, sheet: Sheet) -> Exercise:
     found, name = worked.toy_graph(sheet, a, b, c), rng.choice("bc")
     answer = found[f"d{name}"]
     return Exercise(
-        N_("$J = 3(a + bc)$, where $a = {a}$, $b = {b}$ and $c = {c}$. Find ${slope}$."),
-        {"a": a, "b": b, "c": c, "slope": f"dJ/d{name}"},
+        N_("${formula}$, where ${a}$, ${b}$ and ${c}$. Find ${slope}$."),
+        {  # \mathit keeps these from the colours of the neuron's a and b
+            "formula": r"J = 3(\mathit a + \mathit b c)",
+            "a": rf"\mathit a = {a}",
+            "b": rf"\mathit b = {b}",
+            "c": f"c = {c}",
+            "slope": rf"dJ/d\mathit {name}",
+        },
         answer,
         [
             (answer / 3, N_("That is one link of the chain. Multiply it by $dJ/du = 3$.")),

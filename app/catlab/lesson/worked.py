@@ -103,7 +103,7 @@ def toy_graph(sheet: Sheet, a: float, b: float, c: float) -> dict[str, float]:
     found |= {"dv": 3, "da": 3, "du": 3, "db": 3 * c, "dc": 3 * b}
 
     def slope(name: str) -> str:
-        return f"dJ/d{name}"
+        return rf"dJ/d\mathit{{{name}}}"
 
     backward = N_("Backward: multiply the slopes along the way")
     lines = [

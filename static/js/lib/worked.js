@@ -2,6 +2,7 @@
 
 import { significant, term } from "./format.js";
 
+const DIGITS = 4;
 const MOST_DIGITS = 15;
 
 /** @typedef {(...operands: number[]) => number} Compute */
@@ -29,11 +30,11 @@ export function digitsFor(operands, compute, digits, result = compute(...operand
  * @param {number} value
  * @param {number} other
  */
-function apart(value, other, digits = 4) {
-  for (let count = digits; count <= MOST_DIGITS; count++) {
+function apart(value, other) {
+  for (let count = DIGITS; count <= MOST_DIGITS; count++) {
     if (cut(value, count) !== cut(other, count)) return count;
   }
-  return digits;
+  return DIGITS;
 }
 
 /**
@@ -73,10 +74,12 @@ export function workedSigmoid(z) {
  * @type {(value: number, alpha: number, slope: number) => string}
  */
 export function workedUpdate(value, alpha, slope) {
+  const change = Math.abs(alpha * slope);
+  const toChange = change ? 2 + Math.ceil(Math.log10(Math.abs(value) / change)) : 0;
   return worked(
     [value, alpha, slope],
     (old, rate, by) => old - rate * by,
     (old, rate, by) => `${old} − ${rate} · ${term(by)}`,
-    apart(value - alpha * slope, value, 5),
+    Math.min(Math.max(5, toChange), MOST_DIGITS - 2),
   );
 }

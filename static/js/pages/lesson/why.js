@@ -23,7 +23,8 @@ export function startWhy(root, chapter) {
         "Only a first try counts. To finish the chapter, solve the problem that follows.",
       );
       marked.dataset.right = String(right);
-      marked.replaceChildren(...verdictOn(chapter, right, instead), answer.content.cloneNode(true));
+      const [verdict, ...notes] = verdictOn(chapter, right, instead);
+      marked.replaceChildren(verdict, answer.content.cloneNode(true), ...notes);
       marked.scrollIntoView({ block: "nearest" });
     });
   }

@@ -17,12 +17,7 @@ import { Thumbnails } from "../../../views/thumbnails.js";
 
 /** @type {Record<string, (z: number) => string>} */
 const BENDS = {
-  relu: (z) =>
-    worked(
-      [z],
-      (x) => Math.max(x, 0),
-      (x) => `max(${x}; 0)`,
-    ),
+  relu: (z) => `max(${significant(z, 4)}; 0) = ${significant(Math.max(z, 0), 4)}`,
   tanh: (z) => `tanh z = ${worked([z], Math.tanh, (x) => `tanh(${x})`)}`,
   sigmoid: (z) => `σ(z) = ${workedSigmoid(z)}`,
 };
