@@ -28,8 +28,8 @@ OutputWeight = Annotated[float, Field(ge=-3, le=3)]
 
 
 class Small(Inputs):
-    x: Annotated[list[Feature], THREE] = [0.5, 0.3, 0.9]
-    w: Annotated[list[OutputWeight], Field(min_length=2, max_length=2)] = [1, -2]
+    x: Annotated[list[Feature], THREE] = Field([0.5, 0.3, 0.9])
+    w: Annotated[list[OutputWeight], Field(min_length=2, max_length=2)] = Field([1, -2])
     y: Label = 1
 
 
@@ -82,7 +82,7 @@ def passes(sheet: Sheet, given: Small) -> None:
 
 class Mix(Inputs):
     bend: Bend = 1
-    w: Annotated[list[OutputWeight], THREE] = [1, -2, 1.5]
+    w: Annotated[list[OutputWeight], THREE] = Field([1, -2, 1.5])
     x: Annotated[float, Field(ge=-3, le=3)] = 0.5
 
 

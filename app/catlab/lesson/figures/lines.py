@@ -44,8 +44,8 @@ class Line(Inputs):
 
 
 class Points(Line):
-    x1: Places = [1, 2, 0.5, 2.2, -1.5, -2, 0.5, -0.6]
-    x2: Places = [2, 0.8, 0.9, -0.8, 0.8, -1, -2, -1.2]
+    x1: Places = Field([1, 2, 0.5, 2.2, -1.5, -2, 0.5, -0.6])
+    x2: Places = Field([2, 0.8, 0.9, -0.8, 0.8, -1, -2, -1.2])
 
 
 class Pictures(Line):
