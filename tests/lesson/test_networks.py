@@ -10,6 +10,7 @@ import pytest
 from catlab.lesson.checks import make_check
 from catlab.lesson.figures import playground
 from catlab.lesson.figures.catalogue import FIGURES
+from tests.support import ok
 
 
 def sheet(name, **values):
@@ -88,3 +89,17 @@ def test_the_self_checks_answer_their_own_questions(seed):
     assert w @ [x1[0], crossing.answer] + b[0] == pytest.approx(0)
     W1, b1, W2, b2, x = given(network := make_check(14, seed))
     assert network.answer == W2 @ np.maximum(W1.reshape(2, 2) @ x + b1, 0) + b2[0]
+
+
+def test_no_line_parts_the_drawn_pictures_on_two_features(server):
+    shown = ok(server.host.post("/api/lesson/figures/scatter", json={}))
+    x1, x2, y = np.transpose(shown["data"]["pictures"])
+    for angle in np.linspace(0, 2 * np.pi, 720):
+        z = x1 * np.cos(angle) + x2 * np.sin(angle)
+        assert z[y == 1].min() < z[y == 0].max()
+    again = ok(server.host.post("/api/lesson/figures/scatter", json={"thumbnails": 0}))
+    assert "strip" not in again["data"]
+
+
+def test_the_least_number_there_is_can_be_written():
+    assert "10−324" in lines("xor", w1=5e-324, b=0)["z"].replace("\u2062", "")

@@ -29,7 +29,7 @@ XOR_LABELS = np.array([[0, 1, 1, 0.0]])
 PICTURES_A_CLASS = 20
 THUMBNAIL_SIDE = 40
 
-Weight = Annotated[float, Field(ge=-100, le=100)]
+Weight = Annotated[float, Field(ge=-50, le=50)]
 Places = Annotated[
     list[Annotated[float, Field(ge=-REACH, le=REACH)]],
     Field(min_length=LABELS.size, max_length=LABELS.size),
