@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from decimal import Decimal
 
 ROUNDING_NOISE = 1e-14
 
@@ -41,7 +42,8 @@ def rounded(value: float, decimals: int = 3) -> str:
         return num(value, decimals)
     if not 1e-6 <= (magnitude := abs(value)) < 1e7:
         exponent, decimals = math.floor(math.log10(magnitude)), max(2, decimals - 1)
-        return rf"{_written(value / 10.0**exponent, decimals)} \cdot 10^{{{exponent}}}"
+        mantissa = float(Decimal(value).scaleb(-exponent))  # 10.0**-324 would be 0
+        return rf"{_written(mantissa, decimals)} \cdot 10^{{{exponent}}}"
     if magnitude < 0.01:
         decimals = max(decimals, decimals - 2 - math.floor(math.log10(magnitude)))
     decimals = next((d for d in range(decimals, 13) if round(magnitude, d) not in (0, 1)), decimals)
