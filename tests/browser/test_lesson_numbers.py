@@ -269,7 +269,7 @@ def test_edits_to_the_figures_on_pictures(visit, server):
     for i in range(6):
         reader.edit("sorting", **{f"guess{i}": 1})
     expect(reader.line("sorting score")).to_contain_text("Sorted: 6 of 6. Right answers: you 3")
-    expect(reader.page.locator(".on-show")).to_have_text("On show: drawings.")
+    expect(reader.page.locator("#sorting .on-show")).to_have_text("On show: drawings.")
     for card in reader.page.locator(".hand fieldset").all():
         number = int(re.search(r"(\d+)\.png", card.locator("img").get_attribute("src"))[1])
         label = "cat" if test_Y[number - len(Y)] else "not cat"

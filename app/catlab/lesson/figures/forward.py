@@ -8,6 +8,7 @@ from pydantic import Field
 from catlab.core import model
 from catlab.i18n import N_
 from catlab.lesson import worked
+from catlab.lesson.calc import add, calc, dot, n
 from catlab.lesson.charts import Mark, Tone, axis, class_tone, draggable, mark
 from catlab.lesson.figures.inputs import THREE, Feature, Inputs, Label, Signed
 from catlab.lesson.numbers import listed, matrix, size
@@ -56,7 +57,10 @@ def _bar(start: float, end: float, row: float, tone: Tone) -> list[Mark]:
 def votes(sheet: Sheet, given: Neuron) -> None:
     today = N_("Today's sun, wind and free time")
     sheet.line("x", today, f"x = [{listed(given.x)}]")
-    z = worked.weighted_sum(sheet, given.x, given.w, given.b)
+    cast = [*np.multiply(given.w, given.x), given.b]
+    z = round(add(cast).value, 12)
+    tex = calc(dot(given.w, given.x) + given.b, add(cast), n(z), decimals=4)
+    sheet.line("z", N_("Multiply each feature by its weight, then add up"), f"z = {tex}")
     if z > 0:
         sheet.say("verdict", N_("Above zero: **go for a walk**."))
     else:
@@ -73,7 +77,6 @@ def votes(sheet: Sheet, given: Neuron) -> None:
     reach = max(6, *map(abs, values))
     sheet.chart(N_("The weights and the bias"), axis("", -reach, reach), ROW_AXIS, *handles)
 
-    cast = [*np.multiply(given.w, given.x), given.b]
     ends = np.cumsum([0, *cast])
     bars = []
     for vote, start, end, row, below in zip(cast, ends, ends[1:], ROWS, ROWS[1:], strict=False):

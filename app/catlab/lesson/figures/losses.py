@@ -127,8 +127,9 @@ def tuning(sheet: Sheet, given: Weight) -> None:
     J = model.cost(L).item()
     for i, (x, y) in enumerate(zip(TUNED_X, TUNED_Y, strict=True), 1):
         a = sigma(n(given.w) * x)
-        tex = f"L^{{({i})}} = {calc(-ln(a if y else 1 - a))}"
-        sheet.line(f"L{i}", f"$x^{{({i})}} = {x} \\sep y^{{({i})}} = {y}$", tex)
+        label = rf"$y^{{({i})}} = {y}$; $\hat y^{{({i})}} = {calc(a)}$"
+        right = a.value if y else 1 - n(a.value)
+        sheet.line(f"L{i}", label, f"L^{{({i})}} = {calc(-ln(right))}")
     sheet.line("J", "", f"J = {calc(add(L) / len(L))}")
     ws = np.linspace(LOWEST_W, HIGHEST_W, 51)
     costs = [model.cost(model.loss(w * TUNED_X, TUNED_Y)).item() for w in ws]
