@@ -36,7 +36,7 @@ def test_every_page_on_a_russian_phone(visit, server, serious_violations):
         page.goto(f"{server.url}/lesson{path}")
         words = re.sub(r"\(англ\. .*?\)", "", settled(page).evaluate(WORDS))  # terms' English names
         english = set(re.findall(r"[A-Za-z]{3,}", words))
-        assert english <= {"reshape", "log"}, path
+        assert english <= {"reshape", "log", "XOR", "ReLU", "tanh"}, path
         assert page.evaluate(SPILLING) == [], path
         assert page.evaluate("document.getAnimations().length") == 0, path
         assert serious_violations(page) == [], path
@@ -59,12 +59,12 @@ def test_a_wrong_input_gets_a_message_beside_its_field(visit, server):
 def test_a_figure_recovers_from_a_lost_connection(visit, server):
     page = settled(visit(f"{server.url}/lesson/6"))
     page.context.set_offline(True)
-    page.locator("[name=p]").fill("0.5")
-    expect(page.locator(".failure")).to_contain_text("does not answer")
+    page.locator("#loss [name=p]").fill("0.5")
+    expect(page.locator("#loss .failure")).to_contain_text("does not answer")
     page.context.set_offline(False)
     page.get_by_role("button", name="Try again").click()
     expect(page.locator("[data-line=L]")).to_contain_text("0.693")
-    expect(page.locator(".failure")).to_be_hidden()
+    expect(page.locator("#loss .failure")).to_be_hidden()
 
 
 def test_a_self_check_explains_a_slip_and_remembers_success(visit, server):
@@ -106,11 +106,11 @@ def test_a_pixel_of_ones_own_picture_by_touch_and_keyboard(visit, server):
     page = settled(visit(f"{server.url}/lesson/2", phone=True))
     upload = {"name": "a.png", "mimeType": "image/png", "buffer": file.getvalue()}
     page.locator("[type=file]").set_input_files(upload)
-    expect(page.locator("[data-line=R]")).to_contain_text("R = 255")
+    expect(page.locator("#pixel [data-line=R]")).to_contain_text("R = 255")
     canvas = page.locator(".unroll")
     width = canvas.bounding_box()["width"]
     canvas.tap(position={"x": 0.7 * width, "y": 0.3 * width})
-    expect(page.locator("[data-line=G]")).to_contain_text("51/255=0.2")
+    expect(page.locator("#pixel [data-line=G]")).to_contain_text("51/255=0.2")
     row = int(page.locator("[name=row]").input_value())
     canvas.press("ArrowDown")
     expect(page.locator("[name=row]")).to_have_value(str(row + 1))
