@@ -5,6 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from catlab.lesson.chapters import CHAPTERS
 from catlab.lesson.charts import axis, boundary, draggable, mark
 
 # A chart alone on a page, with no server behind it: whatever moves, moves at once.
@@ -17,6 +18,18 @@ CHART = """async (chart) => {
     window.view = new ChartView(main);
     view.onDrag = (values) => { window.dragged = values };
     view.draw(chart);
+}"""
+CRAMPED = """async () => {
+    const [main, cramped] = [document.querySelector("main"), []];
+    for (const slide of document.querySelectorAll(".slide")) {
+        location.hash = slide.id;
+        do await new Promise(requestAnimationFrame); while (!slide.matches(".current"));
+        await new Promise(requestAnimationFrame);
+        const spills = main.scrollHeight > main.clientHeight || main.scrollWidth > main.clientWidth;
+        const size = parseInt(document.documentElement.style.fontSize);
+        if (spills || size < 17) cramped.push([slide.id, size]);
+    }
+    return cramped;
 }"""
 PLACE = """() => location.pathname + location.hash + " " +
     (document.querySelector(".current [data-show=phase]")?.textContent ?? "")"""
@@ -108,3 +121,16 @@ def test_a_pressed_button_can_be_read(visit, server, serious_violations):
     page = settled(visit(f"{server.url}/lesson/2", reduced_motion="reduce"))
     page.get_by_role("button", name="Unroll").press("Enter")
     assert serious_violations(page) == []
+
+
+def test_every_russian_slide_fits_the_projector_with_its_question_answered(visit, server):
+    page = visit(f"{server.url}/lesson?lang=ru", reduced_motion="reduce")
+    for number in CHAPTERS:
+        page.goto(f"{server.url}/lesson/{number}?present#why")
+        settled(page).locator("#why :is(button, [type=radio]):visible").first.click()
+        if page.locator("#check [name=answer]").count():
+            page.keyboard.press("PageDown")
+            page.locator("#check [name=answer]").fill("7777")
+            page.keyboard.press("Enter")
+            expect(page.locator("#check .verdict")).to_be_visible()
+        assert page.evaluate(CRAMPED) == [], number
