@@ -128,9 +128,8 @@ def test_every_russian_slide_fits_the_projector_with_its_question_answered(visit
     for number in CHAPTERS:
         page.goto(f"{server.url}/lesson/{number}?present#why")
         settled(page).locator("#why :is(button, [type=radio]):visible").first.click()
-        if page.locator("#check [name=answer]").count():
-            page.keyboard.press("PageDown")
-            page.locator("#check [name=answer]").fill("7777")
-            page.keyboard.press("Enter")
-            expect(page.locator("#check .verdict")).to_be_visible()
+        page.keyboard.press("PageDown")
+        page.locator("#check [name=answer]").fill("7777")
+        page.keyboard.press("Enter")
+        expect(page.locator("#check .verdict")).to_be_visible()
         assert page.evaluate(CRAMPED) == [], number

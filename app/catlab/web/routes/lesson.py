@@ -16,7 +16,7 @@ from catlab.core.recipe import MAX_SEED, Recipe
 from catlab.errors import NotFoundError
 from catlab.lesson import chapters, loop_map, markup, source
 from catlab.lesson.charts import Chart
-from catlab.lesson.checks import CHECKED_CHAPTERS, make_check
+from catlab.lesson.checks import make_check
 from catlab.lesson.demo import Demo
 from catlab.lesson.figures import landscapes
 from catlab.lesson.figures.catalogue import FIGURES
@@ -114,7 +114,6 @@ def _lesson_page(request: Request, template: str, **values: Any) -> Response:
         loop_map=loop_map,
         tex=lambda tex: Markup(markup.mathml(tex, language)),
         glossary=chapters.glossary(language),
-        checked=CHECKED_CHAPTERS,
         embedded="embedded" in request.query_params,
         **values,
     )
