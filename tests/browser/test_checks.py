@@ -83,8 +83,9 @@ def test_any_numbers_get_digits_enough_in_the_browser(visit, server):
     page = visit(f"{server.url}/lesson")
     lines, shares = page.evaluate("""async () => {
       const base = document.querySelector("script[src$='lesson.js']").src;
-      const { withBias, workedSigmoid, workedUpdate } = await import(new URL("../lib/worked.js", base));
-      const { percent } = await import(new URL("../lib/format.js", base));
+      const load = (name) => import(new URL(`../lib/${name}.js`, base));
+      const { withBias, workedSigmoid, workedUpdate } = await load("worked");
+      const { percent } = await load("format");
       const spread = (i) => Math.sin(i * i) * 10 ** (1.2 - ((i * 0.37) % 7));
       const lines = Array.from({ length: 200 }, (_, i) => [
         withBias(spread(i), spread(i + 500)),
