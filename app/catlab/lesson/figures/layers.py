@@ -75,8 +75,8 @@ def passes(sheet: Sheet, given: Small) -> None:
         tex = rf"\dW^{{[1]}}_{i} = \dz_{i} \cdot x \approx [{listed(row)}]"
         sheet.line(f"dW1{i}", "", tex)
     sums = network.weighted_sums(HIDDEN, worked.column(given.x))
-    rows = {"x": given.x, "sums": sums.flat, "hidden": hidden, "signals": dZ.flat, "w": given.w}
-    rows |= {"W": HIDDEN.W.flat, "output": [z, a, dz]}
+    rows = {"x": given.x, "hidden": hidden, "w": given.w, "output": [z, a, dz]}
+    rows |= {"W": [*HIDDEN.W.flat], "sums": [*sums.flat], "signals": [*dZ.flat]}
     sheet.stage = {name: list(map(sheet.plain, row)) for name, row in rows.items()}
 
 

@@ -90,7 +90,7 @@ def _judge(sheet: Sheet, given: Line, X: Array, Y: Array, *points: Mark) -> None
         axis("x₂", -reach, reach),
         boundary(given.w1, given.w2, given.b, "w1", "w2", "b"),
         *points,
-        mark("ring", *x, "loss"),
+        mark("ring", x[0], x[1], "loss"),
     )
     sheet.stage["all"] = Y.size
     if given.descend:
@@ -98,13 +98,13 @@ def _judge(sheet: Sheet, given: Line, X: Array, Y: Array, *points: Mark) -> None
 
 
 def dots(X: Array, Y: Array) -> list[Mark]:
-    return [mark("dot", *X[:, Y[0] == y], class_tone(y)) for y in (0, 1)]
+    return [mark("dot", X[0, Y[0] == y], X[1, Y[0] == y], class_tone(y)) for y in (0, 1)]
 
 
 def line(sheet: Sheet, given: Points) -> None:
     X = np.array([given.x1, given.x2])
     points = [
-        draggable(mark("dot", *X[:, i], class_tone(y)), (f"x1.{i}", f"x2.{i}"))
+        draggable(mark("dot", X[0, i], X[1, i], class_tone(y)), (f"x1.{i}", f"x2.{i}"))
         for i, y in enumerate(LABELS.flat)
     ]
     _judge(sheet, given, X, LABELS, *points)

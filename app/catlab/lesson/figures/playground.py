@@ -29,7 +29,7 @@ Place = Annotated[float, Field(ge=-REACH, le=REACH)]
 def _spiralled(radii: Array) -> Array:
     """Points at these distances from the origin, spread evenly by the golden angle."""
     angles = np.arange(len(radii)) * np.pi * (3 - np.sqrt(5))
-    return radii * np.array([np.cos(angles), np.sin(angles)])
+    return np.array([radii * np.cos(angles), radii * np.sin(angles)])
 
 
 def _xor() -> tuple[Array, Array]:
