@@ -110,7 +110,8 @@ def test_a_pixel_of_ones_own_picture_by_touch_and_keyboard(visit, server):
     canvas = page.locator(".unroll")
     width = canvas.bounding_box()["width"]
     canvas.tap(position={"x": 0.7 * width, "y": 0.3 * width})
-    expect(page.locator("#pixel [data-line=G]")).to_contain_text("51/255=0.2")
+    expect(page.locator("#pixel [data-line=G] mfrac mn")).to_have_text(["51", "255"])
+    expect(page.locator("#pixel [data-line=G]")).to_contain_text("255=0.2")
     row = int(page.locator("[name=row]").input_value())
     canvas.press("ArrowDown")
     expect(page.locator("[name=row]")).to_have_value(str(row + 1))

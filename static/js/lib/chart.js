@@ -89,12 +89,13 @@ function place({ x, y }, [a, b]) {
  * @param {number} index of the mark in its chart
  * @param {number} part
  * @param {number[]} point in per cent
+ * @param {(field: string) => string} nameOf
  */
-function handle({ kind, tone, label, fields = [] }, index, part, point) {
+function handle({ kind, tone, label, fields = [] }, index, part, point, nameOf) {
   const at = point.map((share) => Math.min(Math.max(share, 0), 100));
   const [look, words] = [kind === "ring" ? "ring" : "dot", kind === "dot" ? label : ""];
   const dot = /** @type {HTMLElement} */ (spot(`${look} handle tone-${tone}`, at, words));
-  const names = kind === "boundary" ? [part ? "w" : "b"] : fields[part].filter(Boolean);
+  const names = kind === "boundary" ? [part ? "w" : "b"] : fields[part].filter(Boolean).map(nameOf);
   dot.dataset.grip = `${index} ${part}`;
   const ariaLabel = t("Move {name} with the arrow keys", { name: names.join(", ") });
   return Object.assign(dot, { tabIndex: 0, role: "application", ariaLabel });
@@ -158,6 +159,8 @@ export class ChartView {
   #chart;
   /** @type {(values: Record<string, number>) => void} gets the fields that a dragged mark sets */
   onDrag = () => {};
+  /** @type {(field: string) => string} what a screen reader calls a field */
+  nameOf = (field) => field;
   /** @type {{index: number, mark: Mark} | null} drawn in place of the chart's own, which lags */
   #ahead = null;
   /** @type {{index: number, part: number, mark: Mark, from: number[], chart: Chart} | null} */
@@ -295,7 +298,7 @@ export class ChartView {
         grips.forEach((at, part) => {
           if (!isBoundary && !mark.fields?.[part]?.some(Boolean)) return;
           const tone = isBoundary ? (part ? "w" : "b") : mark.tone;
-          texts.push(handle({ ...mark, tone }, index, part, at));
+          texts.push(handle({ ...mark, tone }, index, part, at, this.nameOf));
         });
         if (isSpot) continue;
         const d = `M${points.join("L")}`;

@@ -136,6 +136,7 @@ export class Figure {
       // Of two charts, only a map of (w, b) takes a point.
       const takesPoint = names.length === 1 || names[1] === chart.y.label;
       this.charts[i] ??= new ChartView(find(".charts", this.root), takesPoint ? pick : null);
+      this.charts[i].nameOf = (name) => this.field(name)?.ariaLabel ?? name;
       this.charts[i].onDrag = (values) => this.set(values);
       this.charts[i].draw(chart);
     });
