@@ -1,0 +1,1 @@
+"""“Write it yourself”: a Jupyter notebook in which the learner writes the loop."""
