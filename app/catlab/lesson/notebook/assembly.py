@@ -10,7 +10,7 @@ import numpy as np
 
 from catlab.core import model, network
 from catlab.core.history import trained
-from catlab.core.learners import learner_for
+from catlab.core.models import learner_for
 from catlab.core.problem import Problem
 from catlab.core.recipe import Recipe
 from catlab.data.builtin.drawn.assembly import draw_dataset
