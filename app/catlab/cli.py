@@ -29,6 +29,7 @@ from catlab.data.builtin.classic import copy_classic, download_classic
 from catlab.data.dataset import Dataset
 from catlab.data.pictures.render import png
 from catlab.errors import CatlabError
+from catlab.i18n import LANGUAGES
 from catlab.settings import Settings, data_home
 from catlab.stopping import exit_at_once_on_stop
 from catlab.store.datasets import CLASSIC
@@ -335,6 +336,20 @@ def classify(model_path: Path, files: list[str], as_json: bool, save_input: Path
             click.echo(f"{file}: {label}, P({model.classes[1]}) = {found.p:.3f}, z = {found.z:.3f}")
     if failed:
         sys.exit(1)
+
+
+@catlab.command()
+@click.option("--out", type=PATH, required=True, metavar="FILE.ipynb", help="A new file.")
+@click.option("--lang", type=click.Choice(LANGUAGES), default="en", show_default=True)
+@click.option("--solved", is_flag=True, help="Fill in the solutions.")
+def notebook(out: Path, lang: str, solved: bool) -> None:
+    """Save a Jupyter notebook in which a learner writes the training loop."""
+    from catlab.lesson.notebook import assembly  # the other commands start faster without it
+
+    if out.exists():  # it may hold a learner's work
+        raise click.UsageError(f"{out} already exists. Give another name, or delete it first.")
+    out.write_bytes(assembly.notebook(lang, solved=solved))
+    click.echo(f"Saved {out}. Open it in Jupyter, with NumPy, Pillow and Matplotlib installed.")
 
 
 def _complain(message: str) -> None:

@@ -42,6 +42,7 @@ def test_the_solved_notebook_runs_and_gives_the_lessons_numbers(tmp_path, capsys
     out = tmp_path / "solved.ipynb"
     done = support.catlab(tmp_path / "home", "notebook", "--out", out, "--lang", "ru", "--solved")
     assert done.returncode == 0
+    assert "already exists" in support.catlab(tmp_path / "home", "notebook", "--out", out).stderr
     cells = code_of(out.read_bytes())
     assert not re.search(r"(import|from) catlab", "".join(cells.values()))
     space = run(cells, cells)
@@ -89,3 +90,15 @@ def test_a_usual_slip_is_named(solutions, name, code, said):
     cell = code_of(notebook("en"))[name].replace("...", code)
     with pytest.raises(AssertionError, match=said):
         exec(cell, dict(solutions))
+
+
+@pytest.mark.parametrize(
+    ("name", "code"),
+    [
+        ("loss", "-(Y * np.log(sigmoid(z)) + (1 - Y) * np.log(1 - sigmoid(z)))"),
+        ("cost", "float(np.mean(L))"),
+    ],
+)
+def test_another_right_way_passes(solutions, capsys, name, code):
+    exec(code_of(notebook("en"))[name].replace("...", code), dict(solutions))
+    assert capsys.readouterr().out.startswith("✓")

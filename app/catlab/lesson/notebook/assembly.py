@@ -98,7 +98,7 @@ def _pictures_and_curves() -> tuple[dict[str, object], dict[str, list[float]]]:
     for _ in range(STEPS):
         layers, J = network.step(layers, X, Y, XOR_ALPHA, network.ACTIVATIONS["relu"])
         costs.append(J)
-    return pictures, {"neuron": history.cost[:STEPS].tolist(), "network": costs}
+    return pictures, {"neuron": history.record.costs[0, :STEPS].tolist(), "network": costs}
 
 
 def _setup(language: str) -> str:
