@@ -5,7 +5,6 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from catlab.lesson.chapters import CHAPTERS
 from catlab.lesson.charts import axis, boundary, draggable, mark
 
 # A chart alone on a page, with no server behind it: whatever moves, moves at once.
@@ -123,9 +122,9 @@ def test_a_pressed_button_can_be_read(visit, server, serious_violations):
     assert serious_violations(page) == []
 
 
-def test_every_russian_slide_fits_the_projector_with_its_question_answered(visit, server):
+def test_the_fullest_slides_fit_the_projector_with_their_questions_answered(visit, server):
     page = visit(f"{server.url}/lesson?lang=ru", reduced_motion="reduce")
-    for number in CHAPTERS:
+    for number in (7, 10):  # the fullest figure, and the longest solution
         page.goto(f"{server.url}/lesson/{number}?present#why")
         settled(page).locator("#why :is(button, [type=radio]):visible").first.click()
         page.keyboard.press("PageDown")

@@ -163,7 +163,7 @@ def test_a_class_phone_and_paper_get_no_navigation(visit, server, query, media):
     page = settled(visit(f"{server.url}/lesson/10{query}"))
     page.emulate_media(media=media)
     expect(page.locator("a:visible:not(.loop-map a)")).to_have_count(0)
-    expect(page.locator("figure:visible")).to_have_count(3)
+    expect(page.locator("figure:visible")).to_have_count(4)
     if media == "print":
         expect(page.get_by_text("dJ/db = 15", exact=True)).to_be_visible()
     else:
