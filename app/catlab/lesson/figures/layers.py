@@ -45,11 +45,11 @@ def forward_lines(sheet: Sheet, layers: list[Layer], x: list[float]) -> tuple[li
     sheet.phase(1)
     for i, z in enumerate(Z.flat, 1):
         sheet.line(f"a{i}", "", f"a_{i} = {calc(relu(z))}")
-    z = network.weighted_sums(output, A).round(12).item()
+    total = network.weighted_sums(output, A).round(12).item()
     sheet.phase(2)
-    tex = f"z = {calc(dot(output.W.flat, A.flat) + output.b.item(), n(z))}"
+    tex = f"z = {calc(dot(output.W.flat, A.flat) + output.b.item(), n(total))}"
     sheet.line("z", N_("The output neuron reads their answers"), tex)
-    return A.ravel().tolist(), z
+    return A.ravel().tolist(), total
 
 
 def passes(sheet: Sheet, given: Small) -> None:
