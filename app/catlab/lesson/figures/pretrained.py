@@ -95,7 +95,7 @@ def _map_sheet(maps: Floats) -> str:
     low, high = np.percentile(maps, [1, 99], axis=(1, 2), keepdims=True)
     grey = (255 * ((maps - low) / np.maximum(high - low, 1e-3)).clip(0, 1)).astype(np.uint8)
     tiles = [Image.fromarray(one).resize((84, 84), Image.Resampling.BOX) for one in grey]
-    return _photo(_tiled(np.stack([tile.convert("RGB") for tile in tiles]), len(maps) // 4, 3))
+    return _photo(_tiled(np.array([tile.convert("RGB") for tile in tiles]), len(maps) // 4, 3))
 
 
 def see(encoder: Encoder, picture: Bytes) -> Seen:

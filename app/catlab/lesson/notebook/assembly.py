@@ -69,7 +69,12 @@ Activation = namedtuple("Activation", {network.Activation._fields})
 
 RELU = Activation(lambda Z: relu(Z), relu_slope)""",
         "xor": "\n\n".join(
-            map(source, (network.start, network.forward, network.gradient, network.step))
+            [
+                source(network.start),
+                source(network.forward),
+                source(network.gradient),
+                source(network.step),
+            ]
         )
         + f"""
 
@@ -103,7 +108,7 @@ def _pictures_and_curves() -> tuple[dict[str, object], dict[str, list[float]]]:
 
 def _setup(language: str) -> str:
     say, (pictures, curves) = translator(language), _pictures_and_curves()
-    checks = {name: {"right": curve, "slips": []} for name, curve in curves.items()}
+    checks: dict[str, object] = {name: {"right": J, "slips": []} for name, J in curves.items()}
     for check in (check for task in TASKS.values() for check in task.checks):
         checks[check.name] = {
             "right": np.asarray(check.right).tolist(),
@@ -134,7 +139,7 @@ def notebook(language: str, *, solved: bool = False) -> bytes:
     text = (TEXT / language / "notebook.md").read_text(encoding="utf-8")
     cells: list[dict[str, object]] = []
     for i, part in enumerate(re.split(r"^::: (\w+)$", text, flags=re.MULTILINE)):
-        prose = {"cell_type": "markdown", "metadata": {}, "source": part.strip()}
+        prose: dict[str, object] = {"cell_type": "markdown", "metadata": {}, "source": part.strip()}
         cells.append({"id": f"cell-{i}", **(_cell(part, language, solved) if i % 2 else prose)})
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
     whole = {"nbformat": 4, "nbformat_minor": 5, "metadata": {"kernelspec": kernel}, "cells": cells}
