@@ -17,7 +17,7 @@ def test_the_switch_and_the_diagram_shape_a_network(visit, server, serious_viola
     run = ok(server.host.get(run_path(page)))
     assert run["alpha"] == run["default_alpha"]
     expect(page.locator("#threshold")).to_be_hidden()
-    expect(page.locator("#about-run")).to_be_hidden()
+    expect(shown(page, "whatifs")).to_have_text("What if: Subtract the mean picture")
 
     page.locator("[data-do=add-unit]").first.dblclick()
     page.click("[data-do=add-layer]")
@@ -43,10 +43,10 @@ def test_the_switch_and_the_diagram_shape_a_network(visit, server, serious_viola
     form.locator("[name=start]").select_option("zeros")
     form.locator("form .primary").click()
     expect(page).to_have_url(re.compile("hidden=10%2C4&activation=tanh&start=zeros"))
-    expect(shown(page, "whatifs")).to_have_text("What if: Starting weights: all zeros")
+    expect(shown(page, "whatifs")).to_contain_text("What if: Starting weights: all zeros")
     page.click("#models [value=neuron]")
     expect(page.locator("#gradient")).to_be_visible()
-    expect(page).not_to_have_url(re.compile("hidden|activation|start"))
+    expect(page).not_to_have_url(re.compile("hidden|activation|start|center"))
 
 
 def test_a_picture_flows_through_and_a_step_goes_slowly_on_a_phone(visit, server):

@@ -19,7 +19,9 @@ def test_one_click_leads_from_failure_to_success(visit, server):
     page.click("#stuck button")
     at_step(page, 2000)
     expect(page.locator("#stuck")).to_be_hidden()
-    test = ok(server.host.get(f"{run_path(page)}/frame"))["test"]
+    frame = ok(server.host.get(f"{run_path(page)}/frame"))
+    assert frame["network"]["dead"] == [[False] * 8]
+    test = frame["test"]
     assert test["right"] > 0.8 * test["total"]
     expect(page.locator(".tool-unfit")).to_contain_text("for one neuron only")
 

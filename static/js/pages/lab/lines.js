@@ -6,6 +6,7 @@ import { api } from "../../net/api.js";
 import { presentName } from "../../net/datasets.js";
 import { keepOriginal, originalOf } from "../../state/originals.js";
 import { setInAddress } from "./address.js";
+import { FIRST_NETWORK } from "./model.js";
 
 /** @param {import("../../net/session.js").Session} session */
 function returnToOriginal(session) {
@@ -44,7 +45,7 @@ function wayOut({ run, frame }) {
         : t(
             "Both classes average to the same picture, so one neuron finds no difference to learn.",
           );
-    return { why, offer: t("Try eight units"), settings: { hidden: [8] } };
+    return { why, offer: t("Try eight units"), settings: FIRST_NETWORK };
   }
   if (run.loaded || !["dead", "alike"].includes(frame.diagnosis)) return null;
   if (recipe.start === "zeros") {

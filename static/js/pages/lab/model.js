@@ -6,10 +6,13 @@ import { presentName } from "../../net/datasets.js";
 /** @import {Session} from "../../net/session.js" */
 /** @typedef {import("../../state/types.js").Recipe} Recipe */
 
+/** On uncentred pixels, which are all positive, the first steps kill about half of the ReLU units. */
+export const FIRST_NETWORK = { hidden: [8], center: true };
+
 /** @type {Record<string, Partial<Recipe>>} by the positions of the switch */
 const MODELS = {
   neuron: { features: "pixels", hidden: [], activation: "relu" },
-  network: { features: "pixels", hidden: [8] },
+  network: { features: "pixels", ...FIRST_NETWORK },
   pretrained: { features: "pretrained", hidden: [], activation: "relu" },
 };
 
@@ -44,7 +47,12 @@ export async function switchModel(session, model) {
   if (model === awaited) return;
   awaited = model;
   try {
-    await reshape(session, (run) => (positionOf(run) === model ? null : MODELS[model ?? ""]));
+    await reshape(session, (run) => {
+      const from = positionOf(run);
+      if (from === model) return null;
+      // The centring that came with the network leaves with it.
+      return { center: run.recipe.center && from !== "network", ...MODELS[model ?? ""] };
+    });
   } finally {
     if (awaited === model) awaited = null;
   }

@@ -4,6 +4,7 @@ import { floatsOf } from "../../lib/arrays.js";
 import { act, el, find, setText, show } from "../../lib/dom.js";
 import { fixed, percent } from "../../lib/format.js";
 import { classNames, t } from "../../lib/i18n.js";
+import { notify } from "../../lib/notice.js";
 import { drawPicture, SIDE, tile } from "../../lib/pixels.js";
 import { Surface } from "../../lib/surface.js";
 import { latestOnly } from "../../lib/timing.js";
@@ -29,6 +30,7 @@ export function weights(part, lab) {
   const diagram = new Diagram(part, (unit) => {
     focus.set({ unit });
     if (session.run?.tools.includes("unit")) openTool("unit");
+    else notify(t("Only a unit that looks at pixels can be opened. These look at features."));
   });
   const tiles = new TileSheet();
   const faces = new Faces(repaint);

@@ -29,6 +29,14 @@ function pictures(part, { focus, openTool }, name) {
   };
 }
 
+/** @param {import("../../net/session.js").Shown["frame"]} frame */
+function whyBlank({ diagnosis, step }) {
+  if (diagnosis === "stuck") return t("Blank: the pictures’ pulls cancel, so w stays at zero.");
+  return step
+    ? t("Blank, because every weight is zero at this step.")
+    : t("Blank, because every weight starts at zero. Press Play.");
+}
+
 /** @type {Mount} */
 export function weights(part, lab) {
   const draw = pictures(part, lab, "w");
@@ -41,9 +49,7 @@ export function weights(part, lab) {
         run.dataset.name === "classic" && !run.loaded && frame.step > 300
           ? t("No face: real cats never line up.")
           : t("Each pixel has three weights."),
-      blank: frame.step
-        ? t("Blank, because every weight is zero at this step.")
-        : t("Blank, because every weight starts at zero. Press Play."),
+      blank: whyBlank(frame),
     });
   };
 }

@@ -161,8 +161,12 @@ export class Painter {
     const half = pen.measureText(name).width / 2;
     const away = size / 2 + 0.5 * look.text + half;
     const fits = Math.abs(x + outward * away - layout.middle) + half < layout.middle;
+    const left = x + (fits ? outward : -outward) * away;
+    // A shallow stage has one line between its classes, and their names hold its ends.
+    const shallow = layout.bottom - layout.top < 3 * look.text;
+    if (shallow && Math.abs(left - layout.middle) + half > layout.middle - 9 * look.text) return;
     pen.fillStyle = look.action;
-    pen.fillText(name, x + (fits ? outward : -outward) * away, top + 0.15 * outward * size);
+    pen.fillText(name, left, top + 0.15 * outward * size);
   }
 
   /**
