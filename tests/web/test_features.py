@@ -34,6 +34,7 @@ from tests.support import (
     random_examples,
     wait_for,
 )
+from tests.web.test_rooms import approve
 
 PHOTO = picture_file(size=(300, 260), noise=90)
 
@@ -106,8 +107,7 @@ def test_one_picture_gets_one_verdict(app, tmp_path, hidden):
     ok(host.get(f"{room}/snapshot"))
     for label, content in enumerate([PHOTO, picture_file(size=(230, 230))]):
         ok(host.post(f"{room}/offers", files={"file": content}, data={"label": label}))
-    for offer in ok(host.get(f"{room}/offers")):
-        ok(host.put(f"{room}/wall/{offer['id']}", json={}))
+    approve(host, room)
     app.restart()
     host = app.host
     assert {photo["label"]: photo["p"] for photo in ok(host.get(f"{room}/wall"))}[0] == votes["p"]

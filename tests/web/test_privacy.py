@@ -16,7 +16,7 @@ from tests.support import (
     picture_file,
     wait_for,
 )
-from tests.web.test_rooms import at_once, join, offer, start_class, state_of
+from tests.web.test_rooms import approve, at_once, join, offer, start_class, state_of
 
 # The whole of what a phone may hear of a private run. A new field fails until it is judged here.
 HARMLESS = {
@@ -24,7 +24,7 @@ HARMLESS = {
     | {"train", "test"},
     "charts": {"run", "step", "classes", "safe_alpha", "curves", "dots", "copies", "loss"}
     | {"units", "features"},
-    "room": {"private"},
+    "room": {"private", "photos"},
 }
 
 
@@ -50,15 +50,15 @@ def branch_off(phone, room):
     return phone.post(f"{room}/branches", json={"alpha": 1})
 
 
-def classify(phone, room):
-    return phone.post(f"{room}/classify", files={"file": picture_file()})
+def classify(phone, room, route="classify"):
+    return phone.post(f"{room}/{route}", files={"file": picture_file()})
 
 
 def assert_private(phone, room):
     for name, message in heard(phone, room):
         told = {key for key, value in message.items() if value is not None}
         assert told == HARMLESS.get(name, set()), name
-    for refusal in (branch_off(phone, room), classify(phone, room)):
+    for refusal in (branch_off(phone, room), classify(phone, room), classify(phone, room, "why")):
         assert (refusal.status_code, "private" in refusal.text) == (403, True)
 
 
@@ -109,6 +109,7 @@ def test_no_route_tells_a_guest_more_when_the_class_is_on_private_pictures(schoo
         "GET /api/rooms/{code}/events",
         "GET /api/rooms/{code}/snapshot",
         "POST /api/rooms/{code}/offers",
+        "GET /api/rooms/{code}/mine",
     }
     assert_private(phone, room)
 
@@ -155,8 +156,7 @@ def test_the_wall_counts_as_shown_to_its_own_class_only(school):
     host, room = school.host, start_class(school)[1]
     for seed in range(6):
         ok(offer(join(school, room), room, seed % 2, seed))
-    for photo in ok(host.get(f"{room}/offers")):
-        ok(host.put(f"{room}/wall/{photo['id']}", json={}))
+    approve(host, room)
     ok(host.post(f"{room}/dataset", json={"name": "wall"}))
     run, next_class = start_class(school, dataset="wall")
     ok(host.patch(room, json={"run": run["id"]}))

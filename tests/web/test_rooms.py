@@ -38,6 +38,11 @@ def offer(phone, room, label, seed=0):
     return phone.post(f"{room}/offers", files={"file": photo}, data={"label": label})
 
 
+def approve(host, room, most=None):
+    labels = {photo["id"]: photo["label"] for photo in ok(host.get(f"{room}/offers"))[:most]}
+    return ok(host.post(f"{room}/wall", json={"labels": labels}))
+
+
 def state_of(server, room):
     return next(r for r in ok(server.host.get("/api/rooms")) if room.endswith(r["code"]))
 
@@ -81,9 +86,9 @@ def test_a_branch_disturbs_nobody_and_its_curve_goes_on_the_board(shared_server)
             phone, ok(phone.post(f"{room}/branches", json={"alpha": alpha, "step": 30}))
         )
         ok(phone.post(f"{room}/board", json={"run": branch["id"]}))
-    (entry,) = ok(shared_server.host.get(f"{room}/board"))
-    assert (entry["alpha"], entry["J"]) == (
-        0.001,
+    (entry,) = ok(shared_server.host.get(f"{room}/board"))[0]["entries"]
+    assert (entry["alphas"], entry["J"]) == (
+        [[0, 0.002], [30, 0.001]],
         ok(phone.get(f"/api/runs/{branch['id']}/frame"))["J"],
     )
     assert ok(phone.get(f"{room}/snapshot"))["frame"]["step"] == 60
@@ -113,12 +118,6 @@ def test_one_answer_a_device_and_nothing_given_away_before_the_reveal(shared_ser
     assert answer(phones[1], "0").status_code == 409
 
 
-def test_a_device_may_have_three_photos_waiting(shared_server):
-    room = start_class(shared_server)[1]
-    phone = join(shared_server, room)
-    assert [offer(phone, room, 1).status_code for _ in range(4)] == [204, 204, 204, 429]
-
-
 def test_the_class_survives_a_kill_and_leaves_no_photo_behind(tmp_path):
     def on_disk(label, seed):
         start = pixels_of(picture_file((200, 40, 40) if label else (40, 40, 200), seed=seed))
@@ -129,8 +128,7 @@ def test_the_class_survives_a_kill_and_leaves_no_photo_behind(tmp_path):
         phone = join(server, room)
         for label, seed in [(1, 1), (0, 2), (1, 3)]:
             ok(offer(phone, room, label, seed))
-        for photo in ok(server.host.get(f"{room}/offers"))[:2]:
-            ok(server.host.put(f"{room}/wall/{photo['id']}", json={}))
+        approve(server.host, room, 2)
         assert (on_disk(1, 1), on_disk(1, 3)) == (True, False)
 
         server.restart(signal.SIGKILL)
@@ -147,10 +145,9 @@ def test_the_wall_sorts_by_the_model_and_becomes_a_dataset(shared_server):
     assert host.post(f"{room}/dataset", json={"name": "wall"}).status_code == 422
     for seed in range(6):
         ok(offer(join(shared_server, room), room, seed % 2, seed))
-    for photo in ok(host.get(f"{room}/offers")):
-        ok(host.put(f"{room}/wall/{photo['id']}", json={}))
+    approve(host, room)
     names = [ok(host.post(f"{room}/dataset", json={"name": "wall"}))["name"] for _ in range(2)]
-    assert names == ["wall", "wall 2"]
+    assert names == ["wall", "wall"]
     run = play_through(host, new_run(host, dataset="wall", steps=50))
     ok(host.patch(room, json={"run": run["id"]}))
     assert [photo["label"] for photo in ok(host.get(f"{room}/wall"))] == [1, 1, 1, 0, 0, 0]
@@ -171,7 +168,7 @@ def test_simultaneous_changes_leave_the_disk_and_the_room_agreeing(tmp_path):
             ok(offer(host, room, 1))
             photo = ok(host.get(f"{room}/offers"))[0]["id"]
             _, rejected = at_once(
-                partial(host.put, f"{room}/wall/{photo}", json={}),
+                partial(host.post, f"{room}/wall", json={"labels": {photo: 1}}),
                 partial(host.delete, f"{room}/photos/{photo}"),
             )
             assert (rejected.status_code, ok(host.get(f"{room}/wall"))) == (204, [])
@@ -203,8 +200,7 @@ def test_photos_keep_the_classes_that_they_were_labelled_with(shared_server):
     host, (run, room) = shared_server.host, start_class(shared_server)
     for label in (0, 1):
         ok(offer(host, room, label))
-    for photo in ok(host.get(f"{room}/offers")):
-        ok(host.put(f"{room}/wall/{photo['id']}", json={}))
+    approve(host, room)
     import_zip(host, pets_zip(names=("apple", "pear")), "fruit")
     ok(host.patch(room, json={"run": new_run(host, dataset="fruit")["id"]}))
     assert ok(host.get(f"{room}/wall")) == []

@@ -104,13 +104,18 @@ class RoomStore:
                     db.execute("DELETE FROM wall WHERE rowid = ?", [row["rowid"]])
         return photos
 
-    def hang(self, code: str, photo: Photo) -> None:
-        features = None if photo.features is None else photo.features.astype("<f4").tobytes()
-        row = (photo.id, code, *photo.classes, int(photo.label), photo.pixels.tobytes(), features)
+    def hang(self, code: str, *photos: Photo) -> None:
+        """All of them or none."""
         with self._database.transaction() as db:
-            db.execute(
-                "INSERT OR REPLACE INTO wall VALUES (?,?,?,?,?,?,?,?)", [*row, checksum(*row)]
-            )
+            for photo in photos:
+                features = (
+                    None if photo.features is None else photo.features.astype("<f4").tobytes()
+                )
+                pixels = photo.pixels.tobytes()
+                row = (photo.id, code, *photo.classes, int(photo.label), pixels, features)
+                db.execute(
+                    "INSERT OR REPLACE INTO wall VALUES (?,?,?,?,?,?,?,?)", [*row, checksum(*row)]
+                )
 
     def take_down(self, photo_id: str) -> None:
         with self._database.transaction() as db:

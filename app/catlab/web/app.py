@@ -18,6 +18,7 @@ from catlab.web.bodies import LimitBodies
 from catlab.web.context import WrongCodes
 from catlab.web.failures import Refusal, explain_failures
 from catlab.web.routes import (
+    board,
     camera,
     datasets,
     encoder,
@@ -31,6 +32,7 @@ from catlab.web.routes import (
     neuron,
     pages,
     patches,
+    photos,
     questions,
     runs,
     sheets,
@@ -38,6 +40,7 @@ from catlab.web.routes import (
     teacher,
     teaching,
     units,
+    wall,
 )
 
 ROUTES = (
@@ -56,7 +59,10 @@ ROUTES = (
     imports,
     camera,
     student,
+    photos,
     teacher,
+    wall,
+    board,
     teaching,
     questions,
     lesson,

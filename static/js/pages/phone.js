@@ -15,6 +15,7 @@ import { mountPhoto } from "./class/photo.js";
 const main = find("main");
 const room = /** @type {const} */ (`/rooms/${main.dataset.code}`);
 const charts = new PhoneCharts(find("#live"));
+const showPhoto = mountPhoto(room);
 const questionView = new QuestionView(find(".poll"), answer);
 
 /** @type {string | null} the student's own run; null while following the teacher */
@@ -22,7 +23,12 @@ let branch = null;
 /** @type {LightFrame | null} */
 let frame = null;
 /** @type {RoomNews} */
-let lesson = { chapter: null, question: null, private: false };
+let lesson = {
+  chapter: null,
+  question: null,
+  private: false,
+  photos: { classes: ["", ""], named: false, version: 0 },
+};
 let unfollow = () => {};
 
 const paint = onNextPaint(() => {
@@ -46,6 +52,7 @@ async function answer(text) {
 }
 
 function showLesson() {
+  showPhoto(lesson, branch);
   const { question } = lesson;
   const chapter = branch ? null : lesson.chapter;
   const [reader, card] = [find("iframe"), find("#question")];
@@ -124,10 +131,4 @@ act(main, {
     notify(t("Your curve is on the class board."));
   },
 });
-mountPhoto(
-  find("#photo"),
-  room,
-  () => lesson.private,
-  () => charts.onFeatures,
-);
 watch(recall(room));

@@ -71,7 +71,7 @@ class Collection:
         flipped: Iterable[int] = (),
     ) -> Dataset:
         """One class against the rest. `names` is y = 0's, then y = 1's; `flipped` swap their y."""
-        classes = self.class_names(positive) if names is None else _checked(names)
+        classes = self.class_names(positive) if names is None else checked_names(names)
         y = ((self.labels == self._index_of(positive)) ^ self._mask(flipped)).astype(np.uint8)
         rows = np.flatnonzero(~self._mask(removed))
         if not self.keeps_order:
@@ -126,7 +126,7 @@ def numbered(m_train: int, m_test: int) -> tuple[str, ...]:
     return (*(f"train/{i}" for i in range(m_train)), *(f"test/{i}" for i in range(m_test)))
 
 
-def _checked(names: tuple[str, str]) -> tuple[str, str]:
+def checked_names(names: tuple[str, str]) -> tuple[str, str]:
     negative, positive = (tidy(name.strip()) for name in names)
     if not negative or not positive or fold(negative) == fold(positive):
         raise InputError("The two classes need two different names.")

@@ -1,24 +1,17 @@
 """A class: what its phones follow, and what they have sent in."""
 
-import secrets
 from weakref import WeakSet
 
 from typing_extensions import TypedDict
 
-from catlab.core.examples import Bytes, Floats
-from catlab.errors import BusyError, NotFoundError
 from catlab.live.broadcast import Feed
+from catlab.live.classroom.board import Board
+from catlab.live.classroom.photos import Classes, PhotoNews, Photos
 from catlab.live.classroom.poll import Poll, QuestionState
 from catlab.live.classroom.privacy import Shown
-from catlab.live.runs.protocol import BoardEntry
 from catlab.live.runs.run import Run
-from catlab.store.rooms import Photo
 
 MAX_DEVICES = 20_000
-OFFERS_PER_DEVICE = 3
-MAX_OFFERS = 600
-MAX_WALL = 600
-MAX_BOARD = 400
 
 
 class RoomNews(TypedDict):
@@ -27,6 +20,7 @@ class RoomNews(TypedDict):
     chapter: int | None
     question: QuestionState | None
     private: bool
+    photos: PhotoNews
 
 
 class Room:
@@ -37,10 +31,8 @@ class Room:
         self.chapter: int | None = None  # phones show this chapter in place of the run
         self.address: str | None = None  # the base address in the QR code
         self.devices: set[str] = set()
-        self.offers: dict[str, tuple[str, Photo]] = {}  # in memory only, with their senders
-        self.wall: dict[str, Photo] = {}
-        self.board: dict[str, BoardEntry] = {}  # by sender
-        self.board_version = 0
+        self.photos = Photos(code)
+        self.board = Board()
         self.poll: Poll | None = None
         self.feed = Feed()
         self.branches: WeakSet[Run] = WeakSet()
@@ -50,6 +42,15 @@ class Room:
     def private(self) -> bool:
         """Whether phones get only the curves, scores and dots of the run that they follow."""
         return not self.shown.covers(self.run)
+
+    @property
+    def photo_classes(self) -> Classes:
+        """What students send photos of."""
+        return self.photos.named or self.run.classes
+
+    def photo_news(self) -> PhotoNews:
+        named, version = bool(self.photos.named), self.photos.version
+        return {"classes": self.photo_classes, "named": named, "version": version}
 
     def admit(self, device: str) -> None:
         if len(self.devices) < MAX_DEVICES:
@@ -94,34 +95,10 @@ class Room:
 
     def _tell(self, feed: Feed) -> None:
         question = self.poll.state() if self.poll else None
-        news = RoomNews(chapter=self.chapter, question=question, private=self.private)
+        news = RoomNews(
+            chapter=self.chapter, question=question, private=self.private, photos=self.photo_news()
+        )
         feed.announce("room", news)
-
-    def offer(self, device: str, pixels: Bytes, label: int, features: Floats | None) -> None:
-        if sum(sender == device for sender, _ in self.offers.values()) >= OFFERS_PER_DEVICE:
-            raise BusyError("Wait until the teacher has looked at the photos you already sent.")
-        if len(self.offers) >= MAX_OFFERS:
-            raise BusyError("The teacher has too many photos to look at. Try again later.")
-        photo = Photo(secrets.token_hex(8), self.run.classes, label, pixels.reshape(-1), features)
-        self.offers[photo.id] = (device, photo)
-
-    def photo(self, photo_id: str) -> Photo:
-        """An offered or approved photo."""
-        found = self.offers[photo_id][1] if photo_id in self.offers else self.wall.get(photo_id)
-        if found is None:
-            raise NotFoundError("This photo is no longer here.")
-        return found
-
-    def fitting_wall(self) -> list[Photo]:
-        """The approved photos whose labels mean what the run's do. The rest wait their turn."""
-        return [photo for photo in self.wall.values() if photo.classes == self.run.classes]
-
-    def post(self, device: str, entry: BoardEntry) -> None:
-        """One curve a device: a new one replaces the last."""
-        if device not in self.board and len(self.board) >= MAX_BOARD:
-            raise BusyError("The class board is full.")
-        self.board[device] = entry
-        self.board_version += 1
 
     def end(self) -> None:
         self.run.viewers.detach(self.feed)

@@ -6,7 +6,7 @@ import secrets
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -14,7 +14,7 @@ from catlab.core.history import Record
 from catlab.core.recipe import DEFAULT_STEPS, Recipe
 from catlab.errors import CatlabError, ConflictError, DamagedError, NotFoundError
 from catlab.live.classroom.privacy import Shown
-from catlab.live.classroom.room import MAX_WALL, Room
+from catlab.live.classroom.room import Room
 from catlab.live.runs.protocol import encoded
 from catlab.live.runs.registry import Runs
 from catlab.live.runs.run import Run
@@ -76,6 +76,7 @@ class Rooms:
                 plan, record = _first_step(state)
                 chapter, address = state["chapter"], state["address"]
                 shown = Shown(state.get("shown", ()))
+                named, kept = state.get("photo_classes"), dict(state.get("kept_wall", {}))
         except DamagedError:
             self._runs.home.notices.add(
                 DamagedError(
@@ -88,9 +89,10 @@ class Rooms:
         else:
             room = Room(code, await self._run_of(plan, record))
             room.chapter, room.address = chapter, address
+            room.photos.named, room.photos.kept = named and tuple(named), kept
             room.permit(shown)
         self._rooms[code] = room
-        room.wall = {photo.id: photo for photo in self._store.wall(code)}
+        room.photos.wall = {photo.id: photo for photo in self._store.wall(code)}
         room.announce()
 
     async def _run_of(self, plan: Plan, first_step: Record) -> Run:
@@ -106,8 +108,10 @@ class Rooms:
         drawn = self._runs.home.datasets.named(DRAWN)
         return await self._runs.create(HOST, drawn, Recipe(), None, DEFAULT_STEPS)
 
-    async def start(self, run: Run) -> Room:
+    async def start(self, run: Run, *, unless_open: bool = False) -> Room:
         async with self._lock:
+            if unless_open and self._rooms:
+                return self.all()[-1]
             if len(self._rooms) >= MAX_ROOMS:
                 raise ConflictError("Too many classes are open. End one first.")
             room = Room("".join(secrets.choice(CODE_LETTERS) for _ in range(CODE_LENGTH)), run)
@@ -116,7 +120,7 @@ class Rooms:
             return room
 
     @asynccontextmanager
-    async def _changing(self, room: Room) -> AsyncIterator[None]:
+    async def changing(self, room: Room) -> AsyncIterator[None]:
         """Changes take turns, so that the disk and the screen end up agreeing."""
         async with self._lock:
             if room.code not in self._rooms:
@@ -124,7 +128,7 @@ class Rooms:
             yield
 
     async def save(self, room: Room) -> None:
-        async with self._changing(room):
+        async with self.changing(room):
             await self._write(room)
 
     async def _write(self, room: Room) -> None:
@@ -139,6 +143,8 @@ class Rooms:
             "chapter": room.chapter,
             "address": room.address,
             "shown": sorted(room.shown.sources),
+            "photo_classes": room.photos.named,
+            "kept_wall": room.photos.kept,
         }
         await self._work(self._store.save, room.code, state)
 
@@ -187,25 +193,8 @@ class Rooms:
             if not (allowed or branch.owner == HOST or branch.freed):
                 self._runs.free(branch)
 
-    async def approve(self, room: Room, photo_id: str, label: int | None) -> None:
-        async with self._changing(room):
-            photo = room.photo(photo_id)
-            if photo_id not in room.wall and len(room.wall) >= MAX_WALL:
-                raise ConflictError("The wall is full: it holds {most} photos.", most=MAX_WALL)
-            photo = replace(photo, label=photo.label if label is None else label)
-            await self._work(self._store.hang, room.code, photo)
-            room.offers.pop(photo_id, None)
-            room.wall[photo_id] = photo
-
-    async def discard(self, room: Room, photo_id: str) -> None:
-        async with self._changing(room):
-            if room.photo(photo_id).id in room.wall:
-                await self._work(self._store.take_down, photo_id)
-            room.offers.pop(photo_id, None)
-            room.wall.pop(photo_id, None)
-
     async def end(self, room: Room) -> None:
-        async with self._changing(room):
+        async with self.changing(room):
             await self._work(self._store.delete, room.code)
             del self._rooms[room.code]
             room.end()

@@ -156,16 +156,6 @@ class RunInfo(Progress):
     dots: Dots
 
 
-class BoardEntry(TypedDict):
-    """A student's run on the class board."""
-
-    alpha: float
-    step: int
-    J: float
-    test_J: float | None
-    curve: Series
-
-
 class Card(TypedDict):
     """A run's result in brief, for comparing."""
 

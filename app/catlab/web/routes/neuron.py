@@ -153,16 +153,15 @@ async def find_influences(
 ) -> InfluenceReport:
     """The training pictures that did most for and against the verdict on any picture."""
     picture = await body.picture(run, lab)
+    return await run.compute(lambda at: influences_on(picture, at), step)
 
-    def work(at: Snapshot) -> InfluenceReport:
-        parts = _influence_parts(at, picture)
-        return {
-            "step": at.step,
-            "parts": parts,
-            "limit": spaces.picture_space_limit(at.learner.problem),
-        }
 
-    return await run.compute(work, step)
+def influences_on(picture: Picture, at: Snapshot) -> InfluenceReport:
+    return {
+        "step": at.step,
+        "parts": _influence_parts(at, picture),
+        "limit": spaces.picture_space_limit(at.learner.problem),
+    }
 
 
 def _influence_parts(at: Snapshot, picture: Picture) -> InfluenceParts | None:

@@ -1,36 +1,29 @@
 """A class as its teacher runs it."""
 
 import io
-from typing import Annotated
 
-import numpy as np
 import segno
 from fastapi import APIRouter, Request, Response
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from catlab.core.examples import gathered
-from catlab.data.importing.reading import Collection
 from catlab.errors import ConflictError, InputError
 from catlab.lesson.chapters import CHAPTERS
+from catlab.live.classroom.photos import PhotoNews
 from catlab.live.classroom.poll import QuestionState
 from catlab.live.classroom.privacy import private_sources
 from catlab.live.classroom.room import Room
-from catlab.live.runs.protocol import BoardEntry
-from catlab.live.runs.snapshot import Snapshot
 from catlab.live.workers import HOST
-from catlab.store.datasets import DatasetEntry
-from catlab.store.names import clean_name
-from catlab.store.rooms import Photo
 from catlab.web.addresses import Address, addresses
 from catlab.web.context import HOST_ONLY, Body, TheLab, TheRoom
-from catlab.web.responses import picture_response, sends
+from catlab.web.responses import sends
 
 router = APIRouter(prefix="/api/rooms", tags=["class: teacher"], dependencies=HOST_ONLY)
 
 
 class NewRoom(Body):
     run: str
+    unless_open: bool = Field(False, description="If a class is open, answer with the newest.")
 
 
 class Showing(Body):
@@ -45,24 +38,6 @@ class Disclosure(Body):
     run: str = Field(description="The run that the class follows, so that no other is shown.")
 
 
-class Approval(Body):
-    label: Annotated[int, Field(ge=0, le=1)] | None = None
-
-
-class Title(Body):
-    name: str
-
-
-class PhotoInfo(TypedDict):
-    id: str
-    classes: tuple[str, str]
-    label: int
-
-
-class WallPhoto(PhotoInfo):
-    p: float
-
-
 class RoomState(TypedDict):
     code: str
     run: str
@@ -75,15 +50,12 @@ class RoomState(TypedDict):
     url: str  # what the QR code holds
     addresses: list[Address]
     joined: int
+    photos: PhotoNews
     offers: int
     wall: int
     board_version: int
     question: QuestionState | None
     answered: int
-
-
-def _info(photo: Photo) -> PhotoInfo:
-    return {"id": photo.id, "classes": photo.classes, "label": photo.label}
 
 
 def _join_url(room: Room, choices: list[Address]) -> str:
@@ -105,9 +77,10 @@ def room_state(room: Room, request: Request) -> RoomState:
         "url": _join_url(room, choices),
         "addresses": choices,
         "joined": len(room.devices),
-        "offers": len(room.offers),
-        "wall": len(room.wall),
-        "board_version": room.board_version,
+        "photos": room.photo_news(),
+        "offers": len(room.photos.offers),
+        "wall": len(room.photos.wall),
+        "board_version": room.board.version,
         "question": room.poll.state() if room.poll else None,
         "answered": len(room.poll.answers) if room.poll else 0,
     }
@@ -115,7 +88,8 @@ def room_state(room: Room, request: Request) -> RoomState:
 
 @router.post("", status_code=201)
 async def start_class(body: NewRoom, request: Request, lab: TheLab) -> RoomState:
-    return room_state(await lab.rooms.start(await lab.runs.get(body.run, HOST)), request)
+    run = await lab.runs.get(body.run, HOST)
+    return room_state(await lab.rooms.start(run, unless_open=body.unless_open), request)
 
 
 @router.get("")
@@ -167,66 +141,3 @@ async def qr_code(room: TheRoom, request: Request) -> Response:
     code = segno.make_qr(_join_url(room, addresses(request.app.state.settings)))
     code.save(file := io.BytesIO(), "svg", omitsize=True, light="white")
     return Response(file.getvalue(), 200, {"Cache-Control": "no-store"}, "image/svg+xml")
-
-
-@router.get("/{code}/offers")
-async def list_offers(room: TheRoom) -> list[PhotoInfo]:
-    """Photos that wait for approval."""
-    return [_info(photo) for _, photo in room.offers.values()]
-
-
-@router.get("/{code}/wall")
-async def list_wall(room: TheRoom) -> list[WallPhoto]:
-    """Approved photos of the run's two classes, from the highest ŷ to the lowest."""
-    photos, run = room.fitting_wall(), room.run
-
-    def judge(at: Snapshot) -> list[WallPhoto]:
-        predictor = at.predictor(run.classes)
-        return [{**_info(photo), "p": predictor.predict(photo.picture).p} for photo in photos]
-
-    return sorted(await run.compute(judge), key=lambda photo: -photo["p"])
-
-
-@router.get("/{code}/photos/{photo_id}.png", **sends("image/png"))
-async def get_photo(photo_id: str, room: TheRoom) -> Response:
-    return picture_response(room.photo(photo_id).pixels, cached=False)
-
-
-@router.put("/{code}/wall/{photo_id}", status_code=204)
-async def approve_photo(photo_id: str, body: Approval, room: TheRoom, lab: TheLab) -> None:
-    """Hang an offered photo on the wall, or correct the label of one that hangs there."""
-    await lab.rooms.approve(room, photo_id, body.label)
-
-
-@router.delete("/{code}/photos/{photo_id}", status_code=204)
-async def discard_photo(photo_id: str, room: TheRoom, lab: TheLab) -> None:
-    await lab.rooms.discard(room, photo_id)
-
-
-@router.post("/{code}/dataset", status_code=201)
-async def save_wall(body: Title, room: TheRoom, lab: TheLab) -> DatasetEntry:
-    """Keep the wall as a dataset, shown to this class only. A name that is taken gets a number."""
-    photos, store = room.fitting_wall(), lab.home.datasets
-    if {photo.label for photo in photos} != {0, 1}:
-        raise InputError("To train on the wall, it needs photos of both classes.")
-    wall = Collection(
-        room.run.classes,
-        tuple(photo.id for photo in photos),
-        np.array([photo.pixels for photo in photos]),
-        np.array([photo.label for photo in photos]),
-        positive=room.run.classes[1],
-        features=gathered([photo.features for photo in photos]),
-    )
-
-    def save() -> DatasetEntry:
-        return store.add(store.free_name(clean_name(body.name)), wall.to_dataset())
-
-    entry = await lab.work(save)
-    await lab.rooms.disclose(room, {entry.id})
-    return entry
-
-
-@router.get("/{code}/board")
-async def get_board(room: TheRoom) -> list[BoardEntry]:
-    """The students' curves, lowest J first."""
-    return sorted(room.board.values(), key=lambda entry: entry["J"])

@@ -10,18 +10,17 @@ import { api } from "../../net/api.js";
 
 /**
  * A student's photo: the class model's verdict, and offering it to the wall.
- * @param {HTMLElement} root
  * @param {import("../../state/types.js").RoomPath} room its path
- * @param {() => boolean} isPrivate whether the model is; a photo can still be offered then
- * @param {() => boolean} seesFeatures
  */
-export function mountPhoto(root, room, isPrivate, seesFeatures) {
+export function mountPhoto(room) {
+  const root = find("#photo");
+  let hidden = false;
   const offer = find("[data-offer]", root);
   let photo = new FormData();
 
   /** @param {FormData} form */
   async function classify(form) {
-    const seen = isPrivate()
+    const seen = hidden
       ? { ...(await api("POST", "/lesson/picture", form)), classes: null }
       : await api("POST", `${room}/classify`, form);
     find("[data-result]", root).hidden = false;
@@ -46,11 +45,6 @@ export function mountPhoto(root, room, isPrivate, seesFeatures) {
     } finally {
       reading.hidden = true;
     }
-    // From here on the 64×64 pixels stand for a photo that may be megabytes, if they are all
-    // that the model sees.
-    /** @type {Blob | null} */
-    const small = await new Promise((resolve) => tile(root, "x").toBlob(resolve));
-    if (small && !seesFeatures()) photo.set("file", small, "picture");
     offer.hidden = false;
     offer.scrollIntoView({ block: "nearest" });
   });
@@ -68,4 +62,8 @@ export function mountPhoto(root, room, isPrivate, seesFeatures) {
       notify(t("Sent. It appears on the wall once the teacher approves it."));
     },
   });
+  /** @type {(news: {private: boolean}, own: string | null) => void} */
+  return (news) => {
+    hidden = news.private;
+  };
 }

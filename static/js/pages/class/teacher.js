@@ -1,5 +1,6 @@
 import { act, el, find, isShared, setText, show } from "../../lib/dom.js";
 import { t } from "../../lib/i18n.js";
+import { ignoreRepeats } from "../../lib/presses.js";
 import { tabList } from "../../lib/tabs.js";
 import { latestOnly } from "../../lib/timing.js";
 import { api, ignoreRefusal, roomApi } from "../../net/api.js";
@@ -58,6 +59,7 @@ function mountJoining(tab) {
  */
 export function mountClass(session, focus, onClose) {
   const [button, dialog] = [find("#start-class"), find("#class", document, HTMLDialogElement)];
+  ignoreRepeats(dialog);
   act(dialog, { close: () => dialog.close() });
   dialog.addEventListener("close", onClose);
   button.removeAttribute("disabled"); // this module comes late, and a press before it would be lost
@@ -111,7 +113,7 @@ export function mountClass(session, focus, onClose) {
 
   button.addEventListener("click", async () => {
     if (!(await openClass())) {
-      await api("POST", "/rooms", { run: session.run?.id ?? "" });
+      await api("POST", "/rooms", { run: session.run?.id ?? "", unless_open: true });
       select("join");
     }
     dialog.showModal();
