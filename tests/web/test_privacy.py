@@ -103,6 +103,7 @@ def test_no_route_tells_a_guest_more_when_the_class_is_on_private_pictures(schoo
         *("GET /", "GET /healthz", "GET /join", "GET /join/{code}"),
         *("GET /lesson", "GET /lesson/{number}", "GET /api/lesson/terrain"),
         "POST /api/lesson/picture",
+        *("GET /api/lesson/checks/{chapter}/{seed}", "GET /api/lesson/notebook.ipynb"),
         *("GET /api/datasets", "GET /api/encoder", "GET /camera", "POST /api/reels"),
         "POST /api/runs",
         *("POST /api/pictures", "DELETE /api/pictures/{picture_id}"),
