@@ -206,6 +206,12 @@ def sizes(text: str | tuple[int, ...]) -> tuple[int, ...]:
     return layer_sizes([int(p) if re.fullmatch(r"\s*-?\d{1,9}\s*", p) else p for p in parts])
 
 
+def _check_targets(*paths: Path | None) -> None:
+    for path in filter(None, paths):
+        if path.is_dir() or not path.parent.is_dir():
+            raise click.UsageError(f"Cannot write {path}: give a file in a folder that exists.")
+
+
 def _recipe_options(command: Callable[..., None]) -> Callable[..., None]:
     types = {"flag": bool, "number": float, "whole": int, "sizes": sizes}
     for each in reversed(OPTIONS):
@@ -242,9 +248,7 @@ def train(
     **options: Any,
 ) -> None:
     """Train on DATA: drawn, classic, negatives, an imported dataset's name, or a path."""
-    for path in filter(None, (out, history, weights, script)):
-        if path.is_dir() or not path.parent.is_dir():  # better now than after a long training
-            raise click.UsageError(f"Cannot write {path}: give a file in a folder that exists.")
+    _check_targets(out, history, weights, script)  # better now than after a long training
     dataset = _load(data, positive)
     if options["features"] == "pretrained":
         with _progress("Computing features") as progress:
@@ -350,6 +354,47 @@ def notebook(out: Path, lang: str, solved: bool) -> None:
         raise click.UsageError(f"{out} already exists. Give another name, or delete it first.")
     out.write_bytes(assembly.notebook(lang, solved=solved))
     click.echo(f"Saved {out}. Open it in Jupyter, with NumPy, Pillow and Matplotlib installed.")
+
+
+@catlab.command()
+@click.option("--chapters", metavar="5,6,7", help="Numbers or ranges. The default is all.")
+@click.option("--variants", type=int, help="How many students. The default is 30.")
+@click.option("--lang", type=click.Choice(["en", "ru"]), default="en", show_default=True)
+@click.option("--seed", type=int, default=0, show_default=True, help="Another gives other numbers.")
+@click.option("--moodle", "bank", type=PATH, metavar="F.xml", help="Save a Moodle question bank.")
+@click.option("--sheets", type=PATH, metavar="F.html", help="Save sheets to print, and F-key.html.")
+def homework(
+    chapters: str | None,
+    variants: int | None,
+    lang: str,
+    seed: int,
+    bank: Path | None,
+    sheets: Path | None,
+) -> None:
+    """Make a variant of the lesson's self-checks for each student."""
+    from catlab.lesson.homework import moodle, paper  # the other commands start faster without
+    from catlab.lesson.homework.variants import DEFAULT_VARIANTS, make_homework
+
+    made = make_homework(chapters, DEFAULT_VARIANTS if variants is None else variants, seed)
+    if not (bank or sheets):
+        raise click.UsageError("Say what to make: --moodle F.xml, --sheets F.html, or both.")
+    _check_targets(bank, sheets)
+    key = sheets and sheets.with_stem(f"{sheets.stem}-key")
+    _check_targets(key)
+    if bank and bank.resolve() in [path.resolve() for path in (sheets, key) if path]:
+        raise click.UsageError(f"The sheets or their key go to {bank}: give --moodle another name.")
+    for what, path, write in [
+        ("Moodle question bank", bank, moodle.question_bank),
+        ("Sheets for students", sheets, paper.sheets),
+        ("Key for the teacher", key, paper.key),
+    ]:
+        if path:
+            path.write_bytes(write(made, lang).encode())
+            click.echo(f"{what}: {path}")
+    listed = ",".join(map(str, made.checks))
+    click.echo(f"Variants: {made.variants}; chapters: {listed}; seed: {seed}")
+    for line in made.shortages("en"):
+        _complain(line)
 
 
 def _complain(message: str) -> None:

@@ -38,8 +38,8 @@ class Slip:
     def tolerance(self) -> float:
         return tolerance_of(self.value)
 
-    def html(self, language: str) -> str:
-        sheet = Sheet(language)
+    def html(self, language: str, kind: type[Sheet] = Sheet) -> str:
+        sheet = kind(language)
         sheet.say("slip", self.text)
         return sheet.html
 
@@ -63,15 +63,15 @@ class Check:
     def slips(self) -> list[Slip]:
         return [Slip(float(value), text) for value, text in self.exercise.slips]
 
-    def question_html(self, language: str) -> str:
-        sheet = Sheet(language)
+    def question_html(self, language: str, kind: type[Sheet] = Sheet) -> str:
+        sheet = kind(language)
         sheet.say("question", self.exercise.question, **self.exercise.values)
         if self.exercise.kind != "whole":
             sheet.say("precision", N_("Round only the answer, to two decimal places."))
         return sheet.html
 
-    def solution_html(self, language: str) -> str:
-        EXERCISES[self.chapter](Random(self.draw), sheet := Sheet(language))
+    def solution_html(self, language: str, kind: type[Sheet] = Sheet) -> str:
+        EXERCISES[self.chapter](Random(self.draw), sheet := kind(language))
         return sheet.html
 
     def is_right(self, text: str) -> bool:

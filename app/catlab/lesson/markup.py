@@ -34,12 +34,15 @@ def _coloured(symbol: re.Match[str]) -> str:
     return f'<mi class="tone-{tone}">{symbol[1]}</mi>' if tone else symbol[0]
 
 
+def macros(language: str) -> dict[str, str]:
+    slopes = {name: rf"\mathit{{{name}}}" for name in _SLOPES}
+    # Where the comma is the decimal sign, a semicolon separates numbers.
+    return slopes | {"sep": r";\," if language == "ru" else r",\,", "T": r"\mathrm{T}"}
+
+
 @cache
 def _converter(language: str) -> LatexToMathML:
-    macros = {name: rf"\mathit{{{name}}}" for name in _SLOPES}
-    # Where the comma is the decimal sign, a semicolon separates numbers.
-    macros |= {"sep": r";\," if language == "ru" else r",\,", "T": r"\mathrm{T}"}
-    return LatexToMathML(macros=macros)
+    return LatexToMathML(macros=macros(language))
 
 
 def decimal_sign(text: str, language: str) -> str:

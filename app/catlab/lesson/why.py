@@ -5,6 +5,7 @@ right and `-` if not, and the indented line under it answers whoever chooses it.
 """
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -36,7 +37,9 @@ def _written(language: str) -> dict[int, tuple[str, str]]:
     return {int(number): (asked, body) for number, asked, body in _QUESTION.findall(text)}
 
 
-def why_question(chapter: int, language: str, seed: int = 0) -> Why:
+def why_question(
+    chapter: int, language: str, seed: int = 0, inline: Callable[[str, str], str] = markup.inline
+) -> Why:
     """The seed shuffles the options, and alike in every language."""
     if chapter not in _written(language):
         raise InputError("The lesson has no such chapter.")
@@ -44,7 +47,7 @@ def why_question(chapter: int, language: str, seed: int = 0) -> Why:
     found = _OPTION.findall(body)
     Random(f"{chapter} {seed}").shuffle(found)
     return Why(
-        markup.inline(asked, language),
-        tuple(Option(*(markup.inline(text, language) for text in texts)) for _, *texts in found),
+        inline(asked, language),
+        tuple(Option(*(inline(text, language) for text in texts)) for _, *texts in found),
         [sign for sign, *_ in found].index("+"),
     )

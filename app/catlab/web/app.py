@@ -25,6 +25,7 @@ from catlab.web.routes import (
     exports,
     features,
     flow,
+    homework,
     imports,
     insights,
     lesson,
@@ -67,6 +68,7 @@ ROUTES = (
     questions,
     lesson,
     lesson_extras,
+    homework,
     pages,
 )
 
