@@ -69,6 +69,7 @@ export class Flowing {
     ).catch(ignoreRefusal);
     this.latest = flow ? { run: run.id, pixels, flow } : null;
     if (playing) await sleep(PLAYING_REST_MS);
-    else if (flow || last) this.redraw();
+    // Also after a rest: the run may have stopped meanwhile, and then no frame will draw this.
+    if (flow || last) this.redraw();
   });
 }
