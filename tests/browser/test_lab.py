@@ -33,7 +33,7 @@ from tests.support import Server, ok, picture_file, wait_for
 
 def test_keys_play_pause_step_and_rewind(visit, server):
     page = ready(visit(server.url))
-    expect(shown(page, "verdict")).to_have_text("Don’t know")
+    expect(page.locator(".verdict")).to_have_text("Not sure")
     for _ in range(3):
         page.keyboard.press("ArrowRight")
     at_step(page, 3)
@@ -99,7 +99,7 @@ def test_every_interface_gives_the_same_p(visit, server, tmp_path):
     sample = page.locator("#picture [data-picture=x]").evaluate("canvas => canvas.toDataURL()")
     page.set_input_files("[name=picture]", photo)
     page.wait_for_function(
-        "before => document.querySelector('[data-picture=x]').toDataURL() !== before", arg=sample
+        "before => document.querySelector('#picture .votes-seen').toDataURL() !== before", arg=sample
     )
     finish(page)  # the verdict keeps up with training
     expect(page.locator("#picture .verdict")).to_have_attribute("data-step", "120")
@@ -145,7 +145,7 @@ def test_a_picture_can_be_dropped_or_pasted(visit, server, way):
         [way, list(picture_file((7, 8, 9), noise=0))],
     )
     page.wait_for_function(
-        """() => document.querySelector("[data-picture=x]").getContext("2d")
+        """() => document.querySelector("#picture .votes-seen").getContext("2d")
             .getImageData(5, 5, 1, 1).data.join() === "7,8,9,255" """
     )
 
