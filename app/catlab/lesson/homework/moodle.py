@@ -72,7 +72,7 @@ def _multichoice(quiz: Element, name: str, chapter: int, language: str) -> None:
 
 
 def question_bank(homework: Homework, language: str) -> str:
-    """The “why” questions stand apart, so that a random draw from a chapter is always a sum."""
+    """“Why” questions stand apart, so a random draw from a chapter always asks for a number."""
     _, quiz = translator(language), Element("quiz")
     top = f"catlab {homework.code} ({language})"
     titles = {

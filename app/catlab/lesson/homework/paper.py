@@ -17,7 +17,7 @@ from catlab.lesson.homework.variants import Homework
 from catlab.lesson.sheet import Sheet
 from catlab.lesson.why import Why, why_question
 
-PAGE_ROOM, WHY_ROOM = 18, 3  # in the heights of a numeric question
+PAGE_ROOM, WHY_ROOM = 20, 3  # in the heights of a numeric question
 LETTERS = N_("ABCD")
 
 
