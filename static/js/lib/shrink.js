@@ -34,7 +34,7 @@ export async function pictureForm(file, whole = isHost) {
   const sent = whole ? file : await shrink(file);
   const limit = isHost ? facts.limits.photo_bytes : facts.limits.guest_photo_bytes;
   if (sent.size > limit) {
-    throw new Refusal(t("The file is larger than {limit} MB.", { limit: limit / 1e6 }));
+    throw new Refusal(t("The file is larger than {limit} MB.", { limit: limit / 1e6 }), 413);
   }
   const form = new FormData();
   form.append("file", sent, "picture");

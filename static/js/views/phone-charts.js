@@ -128,11 +128,8 @@ export class PhoneCharts {
   /** @param {Charts} charts */
   async showCharts(charts) {
     this.#charts = charts;
-    const [class0, class1] = classNames(charts.classes);
     const safe = charts.safe_alpha && significant(charts.safe_alpha, 2);
     show(this.root, {
-      class0,
-      class1,
       safe: safe
         ? t("J is sure to fall for α under {safe}.", { safe })
         : t("For this model, no α is sure to be safe."),

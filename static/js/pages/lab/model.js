@@ -10,7 +10,7 @@ import { presentName } from "../../net/datasets.js";
 export const FIRST_NETWORK = { hidden: [8], center: true };
 
 /** @type {Record<string, Partial<Recipe>>} by the positions of the switch */
-const MODELS = {
+export const MODELS = {
   neuron: { features: "pixels", hidden: [], activation: "relu" },
   network: { features: "pixels", ...FIRST_NETWORK },
   pretrained: { features: "pretrained", hidden: [], activation: "relu" },
