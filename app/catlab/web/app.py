@@ -1,12 +1,15 @@
 """The FastAPI application."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager, suppress
+from importlib import import_module
 from importlib.metadata import version
+from typing import Any
 
-from fastapi import FastAPI
+from fastapi import APIRouter, FastAPI
 from starlette.middleware.gzip import GZipMiddleware
+from starlette.routing import Match
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from catlab.live.lab import Lab
@@ -17,60 +20,68 @@ from catlab.web.access import Guard
 from catlab.web.bodies import LimitBodies
 from catlab.web.context import WrongCodes
 from catlab.web.failures import Refusal, explain_failures
-from catlab.web.routes import (
-    board,
-    camera,
-    datasets,
-    encoder,
-    exports,
-    features,
-    flow,
-    homework,
-    imports,
-    insights,
-    lesson,
-    lesson_extras,
-    neuron,
-    pages,
-    patches,
-    photos,
-    questions,
-    runs,
-    sheets,
-    student,
-    teacher,
-    teaching,
-    units,
-    wall,
+
+# Modules of web/routes. Building a route takes milliseconds, so the lab's own come first.
+LAB_ROUTES = (
+    "pages",
+    "runs",
+    "sheets",
+    "insights",
+    "flow",
+    "neuron",
+    "patches",
+    "units",
+    "exports",
+    "datasets",
+    "encoder",
+    "features",
+    "teaching",
+)
+OTHER_ROUTES = (
+    "imports",
+    "camera",
+    "student",
+    "photos",
+    "teacher",
+    "wall",
+    "board",
+    "questions",
+    "lesson",
+    "lesson_extras",
+    "homework",
 )
 
-ROUTES = (
-    assets,
-    runs,
-    sheets,
-    insights,
-    flow,
-    neuron,
-    patches,
-    units,
-    exports,
-    datasets,
-    encoder,
-    features,
-    imports,
-    camera,
-    student,
-    photos,
-    teacher,
-    wall,
-    board,
-    teaching,
-    questions,
-    lesson,
-    lesson_extras,
-    homework,
-    pages,
-)
+
+def _routers(modules: Iterable[str]) -> list[APIRouter]:
+    return [import_module(f"catlab.web.routes.{name}").router for name in modules]
+
+
+_lab_routers = [assets.router, *_routers(LAB_ROUTES)]
+
+
+class _App(FastAPI):
+    """It starts with the lab's routes, and adds the others when a request fits none of those."""
+
+    _whole = False
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if not self._whole and scope["type"] == "http" and not self._has_route(scope):
+            await asyncio.to_thread(_routers, OTHER_ROUTES)  # runs play on meanwhile
+            self._complete()
+        await super().__call__(scope, receive, send)
+
+    def openapi(self) -> dict[str, Any]:
+        self._complete()
+        return super().openapi()
+
+    def _has_route(self, scope: Scope) -> bool:
+        return any(route.matches(dict(scope))[0] is Match.FULL for route in self.routes)
+
+    def _complete(self) -> None:
+        if not self._whole:
+            for router in _routers(OTHER_ROUTES):
+                self.include_router(router)
+            self._whole = True
 
 
 class CompressPages:
@@ -104,7 +115,7 @@ def create_app(settings: Settings) -> FastAPI:
         finally:
             home.close()
 
-    app = FastAPI(
+    app = _App(
         title="catlab",
         version=version("catlab"),
         lifespan=lifespan,
@@ -117,9 +128,8 @@ def create_app(settings: Settings) -> FastAPI:
     app.state.settings = settings
     app.state.wrong_codes = WrongCodes()
     app.state.key = (settings.key or home.host_key()) if settings.share else None
-    for module in ROUTES:
-        app.include_router(module.router)
-    app.mount(assets.STATIC_URL, assets.Assets())
+    for router in _lab_routers:
+        app.include_router(router)
     explain_failures(app)
     app.add_middleware(CompressPages)
     app.add_middleware(LimitBodies)

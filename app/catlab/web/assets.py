@@ -10,16 +10,25 @@ from importlib.metadata import distribution
 from importlib.resources import files
 from pathlib import Path
 
-from fastapi import APIRouter, Request, Response
-from fastapi.staticfiles import StaticFiles
-from starlette.types import Scope
+from fastapi import APIRouter, HTTPException, Request, Response
 
 from catlab.i18n import LANGUAGES, LOCALE, catalog
 
 FOREVER = {"Cache-Control": "public, max-age=31536000, immutable"}
 SCRIPT = "text/javascript"
+# Not `mimetypes`: Windows may call a script text/plain, and modules then refuse to run.
+TYPES = {
+    ".js": SCRIPT,
+    ".css": "text/css",
+    ".svg": "image/svg+xml",
+    ".woff2": "font/woff2",
+    ".txt": "text/plain",
+}
 
 STATIC = Path(str(files("catlab.static")))
+FILES = {
+    path.relative_to(STATIC).as_posix(): path for path in STATIC.rglob("*") if path.suffix in TYPES
+}
 IMPORT = re.compile(r'^(?:import|}) [^;]*?"(\.[^"]+\.js)";', re.MULTILINE)
 # Chromium then compiles Plotly on another thread, which takes 40% off the freeze as it starts.
 COMPILE_AHEAD = b"//# allFunctionsCalledOnLoad\n"
@@ -29,9 +38,8 @@ PLOTLY_URL = f"/static/plotly-{_plotly.version}.min.js"
 
 
 def _fingerprint() -> str:
-    paths = [*STATIC.rglob("*.*"), *LOCALE.rglob("*.po")]
     digest = hashlib.sha256()
-    for path in sorted(path for path in paths if "__pycache__" not in path.parts):
+    for path in sorted([*FILES.values(), *LOCALE.rglob("*.po")]):
         digest.update(path.read_bytes())
     return digest.hexdigest()[:10]
 
@@ -49,18 +57,6 @@ def imports_of(module: str) -> list[str]:
             if path not in found:
                 found.append(path)
     return found[1:]
-
-
-class Assets(StaticFiles):
-    def __init__(self) -> None:
-        super().__init__(packages=[("catlab.static", "")])
-
-    async def get_response(self, path: str, scope: Scope) -> Response:
-        response = await super().get_response(path, scope)
-        response.headers.update(FOREVER)
-        if path.endswith(".js"):  # Windows may map it to text/plain, and modules then refuse to run
-            response.headers["Content-Type"] = SCRIPT
-        return response
 
 
 @cache
@@ -93,3 +89,11 @@ def plotly(request: Request) -> Response:
 @router.get(STATIC_URL + "/catalog-{language}.js")
 def translations(language: str, request: Request) -> Response:
     return _script(_packed_catalog(language if language in LANGUAGES else "en"), request)
+
+
+@router.get(STATIC_URL + "/{name:path}")
+async def static_file(request: Request) -> Response:
+    """Read on the spot: a page asks for a hundred small files, and threads cost more."""
+    if (path := FILES.get(request.path_params["name"])) is None:
+        raise HTTPException(404)
+    return Response(path.read_bytes(), headers=FOREVER, media_type=TYPES[path.suffix])
