@@ -99,7 +99,8 @@ def test_every_interface_gives_the_same_p(visit, server, tmp_path):
     sample = page.locator("#picture [data-picture=x]").evaluate("canvas => canvas.toDataURL()")
     page.set_input_files("[name=picture]", photo)
     page.wait_for_function(
-        "before => document.querySelector('#picture .votes-seen').toDataURL() !== before", arg=sample
+        "before => document.querySelector('#picture .votes-seen').toDataURL() !== before",
+        arg=sample,
     )
     finish(page)  # the verdict keeps up with training
     expect(page.locator("#picture .verdict")).to_have_attribute("data-step", "120")

@@ -64,9 +64,10 @@ def test_a_race_and_a_pin_overlay_and_outlive_a_reload(page):
     assert curves[1] == curves[5] != curves[0]  # the second contestant has the default α
 
 
-def test_the_bowl_is_labelled_as_a_slice_and_holds_the_path(page):
+def test_the_bowl_is_labelled_as_a_slice_and_holds_the_path(page, server):
     tool = open_tool(page, "bowl")
-    expect(tool).to_contain_text(re.compile(r"only a slice.*holds \d\d", re.DOTALL))
+    expect(tool).to_contain_text("only a slice")
+    assert ok(server.host.get(f"{run_path(page)}/bowl"))["held"] > 0.9
     expect(tool.locator(".chart")).to_contain_text("step 200")
     assert tool.locator(".contourlevel").count() > 5
 
