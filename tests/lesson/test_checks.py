@@ -52,7 +52,9 @@ SOLVERS = {
     7: lambda n, text: sum(map(loss, n[:3], n[3:])) / 3,
     8: lambda n, text: (n[0] - n[1]) ** 2 / 2,
     9: lambda n, text: n[0] - n[2] * n[1],
-    10: lambda n, text: 3 * (n[3] if text.rstrip(" .").endswith(("b", "\N{MATHEMATICAL ITALIC SMALL B}")) else n[2]),
+    10: lambda n, text: (
+        3 * (n[3] if text.rstrip(" .").endswith(("b", "\N{MATHEMATICAL ITALIC SMALL B}")) else n[2])
+    ),
     11: lambda n, text: dot(n[:2], [n[4] - n[2], n[5] - n[3]]) / 2,
     12: lambda n, text: max(n[1], n[0] - n[1]) / n[0],
 }
@@ -155,4 +157,6 @@ def test_a_check_in_russian_has_no_english_and_no_decimal_point(chapter):
     slips = [check.slip_html(f"{value:.3f}", "ru") for value, _ in check.exercise.slips]
     assert all(slips)
     text = text_of(check.question_html("ru") + check.solution_html("ru") + "".join(slips))
-    assert not re.findall(r"[A-Za-z]{3,}|\d\.\d|[{}$]", re.sub("&ApplyFunction;|ReLU|max", "", text))
+    assert not re.findall(
+        r"[A-Za-z]{3,}|\d\.\d|[{}$]", re.sub("&ApplyFunction;|ReLU|max", "", text)
+    )

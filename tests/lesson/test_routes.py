@@ -60,7 +60,7 @@ def test_a_figure_refuses_what_it_cannot_work_out(server, name, body):
     ("path", "status"),
     [
         ("/lesson/0", 404),
-        ("/lesson/13", 404),
+        ("/lesson/16", 404),
         ("/lesson/cat", 404),
         ("/api/lesson/pictures/drawn/400.png", 404),
         ("/api/lesson/pictures/drawn/-1.png", 404),

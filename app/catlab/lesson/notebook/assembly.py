@@ -5,6 +5,7 @@ import re
 from base64 import b64encode
 from functools import cache
 from pathlib import Path
+from threading import Lock
 
 import numpy as np
 
@@ -20,6 +21,7 @@ from catlab.lesson.chapters import TEXT
 from catlab.lesson.notebook.code import source
 from catlab.lesson.notebook.tasks import TASKS
 
+_BUILDING = Lock()
 ALPHA, STEPS = 0.001, 500
 XOR_X, XOR_Y = [[0, 0, 1, 1], [0, 1, 0, 1]], [[0, 1, 1, 0]]
 XOR_SIZES, XOR_SEED, XOR_ALPHA = [2, 8, 1], 1, 0.3
@@ -134,8 +136,13 @@ def _cell(name: str, language: str, solved: bool) -> dict[str, object]:
     return {"cell_type": "code", "metadata": metadata, "source": code, **unrun}
 
 
-@cache
 def notebook(language: str, *, solved: bool = False) -> bytes:
+    with _BUILDING:  # a whole class may ask at once
+        return _built(language, solved)
+
+
+@cache
+def _built(language: str, solved: bool) -> bytes:
     text = (TEXT / language / "notebook.md").read_text(encoding="utf-8")
     cells: list[dict[str, object]] = []
     for i, part in enumerate(re.split(r"^::: (\w+)$", text, flags=re.MULTILINE)):
