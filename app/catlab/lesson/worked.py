@@ -14,7 +14,7 @@ from catlab.core.examples import SIDE
 from catlab.core.model import Array
 from catlab.i18n import N_
 from catlab.lesson.calc import add, calc, dot, exp, ln, n
-from catlab.lesson.numbers import apart, given, rounded
+from catlab.lesson.numbers import apart, given, listed, rounded, term, value_of
 from catlab.lesson.sheet import Sheet
 
 
@@ -119,3 +119,12 @@ def toy_graph(sheet: Sheet, a: float, b: float, c: float) -> dict[str, float]:
         sheet.phase(phase)
         sheet.line(key, label, tex)
     return found
+
+
+def scaled(x: list[float], dz: float) -> str:
+    """x · dz, with digits enough in dz for every product to check."""
+    products = [rounded(feature * dz) for feature in x]
+    factors = [rounded(dz, decimals) for decimals in range(3, 17)]
+    fitting = (f for f in factors if [rounded(xi * value_of(f)) for xi in x] == products)
+    factor, answers = next(fitting, factors[-1]), r" \sep ".join(products)
+    return rf"[{listed(x, 6)}] \cdot {term(factor)} \approx [{answers}]"

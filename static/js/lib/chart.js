@@ -93,7 +93,8 @@ function place({ x, y }, [a, b]) {
  */
 function handle({ kind, tone, label, fields = [] }, index, part, point, nameOf) {
   const at = point.map((share) => Math.min(Math.max(share, 0), 100));
-  const [look, words] = [kind === "ring" ? "ring" : "dot", kind === "dot" ? label : ""];
+  const look = kind === "ring" ? "ring" : "dot";
+  const words = kind === "dot" ? label : kind === "boundary" && part ? "w" : "";
   const dot = /** @type {HTMLElement} */ (spot(`${look} handle tone-${tone}`, at, words));
   const names = kind === "boundary" ? [part ? "w" : "b"] : fields[part].filter(Boolean).map(nameOf);
   dot.dataset.grip = `${index} ${part}`;

@@ -13,7 +13,7 @@ from catlab.lesson.charts import axis, class_tone, draggable, mark
 from catlab.lesson.figures.forward import Neuron, TwoExamples
 from catlab.lesson.figures.inputs import Inputs, Label, Rate, Signed
 from catlab.lesson.figures.marks import bar, tangent
-from catlab.lesson.numbers import apart, listed, matrix, result, rounded, term, value_of
+from catlab.lesson.numbers import apart, matrix, result
 from catlab.lesson.sheet import Sheet, cells
 
 ZS = np.linspace(-6, 6, 61)
@@ -22,15 +22,6 @@ ZS = np.linspace(-6, 6, 61)
 class Step(Neuron):
     y: Label = 1
     alpha: Rate = 0.1
-
-
-def _scaled(x: list[float], dz: float) -> str:
-    """x · dz, with digits enough in dz for every product to check."""
-    products = [rounded(feature * dz) for feature in x]
-    factors = [rounded(dz, decimals) for decimals in range(3, 17)]
-    fitting = (f for f in factors if [rounded(xi * value_of(f)) for xi in x] == products)
-    factor, answers = next(fitting, factors[-1]), r" \sep ".join(products)
-    return rf"[{listed(x, 6)}] \cdot {term(factor)} \approx [{answers}]"
 
 
 def step(sheet: Sheet, given: Step) -> None:
@@ -43,7 +34,7 @@ def step(sheet: Sheet, given: Step) -> None:
     dz = worked.loss_slope(sheet, a, y)
     dw, db = model.gradient(x, np.array([[dz]]))
     sheet.phase(2)
-    sheet.line("dw", N_("Find the slopes"), rf"\dw = x \cdot \dz = {_scaled(given.x, dz)}")
+    sheet.line("dw", N_("Find the slopes"), rf"\dw = x \cdot \dz = {worked.scaled(given.x, dz)}")
     sheet.line("db", "", rf"\db = \dz {result(db)}")
     new_w, new_b = model.update(w, given.b, dw, db, given.alpha)
     names = ["w_1", "w_2", "w_3", "b"]
@@ -62,6 +53,18 @@ def step(sheet: Sheet, given: Step) -> None:
         [f"${name}$", *cells(old, new, decimals=apart([(old, new)]))] for name, old, new in rows
     ]
     sheet.table("table", head, body)
+    full_step = -given.alpha * dz  # of a weight whose feature is 1
+    reach = max(0.001, 1.3 * abs(full_step))
+    sheet.chart(
+        N_("How far each weight moves"),
+        axis("x", 0, 1),
+        axis("", -reach * (full_step < 0), reach * (full_step >= 0)),
+        mark("dashed", [0, 1], [0, full_step], "slope"),
+        *(
+            draggable(mark("dot", xj, full_step * xj, "w", f"w{'₁₂₃'[j]}"), (f"x.{j}", ""))
+            for j, xj in enumerate(given.x)
+        ),
+    )
 
 
 class Toy(Inputs):

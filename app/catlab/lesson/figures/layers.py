@@ -12,7 +12,6 @@ from catlab.lesson import worked
 from catlab.lesson.calc import calc, dot, ln, n, relu, sigma, tanh
 from catlab.lesson.charts import axis, draggable, mark
 from catlab.lesson.figures.inputs import THREE, Feature, Inputs, Label
-from catlab.lesson.numbers import listed
 from catlab.lesson.sheet import Sheet
 
 HIDDEN = Layer(np.array([[1.2, -0.4, 2.0], [-1, 0.5, 0.5]]), np.array([[-0.9], [0.2]]))
@@ -64,15 +63,15 @@ def passes(sheet: Sheet, given: Small) -> None:
     sheet.phase(4)
     sheet.line("dz", N_("Backward, from the error signal"), rf"\dz = {calc(n(a) - y)}")
     sheet.phase(5)
-    dW = network.gradient(A, error).W
-    sheet.line("dW2", "", rf"\dW^{{[2]}} = \dz \cdot [a_1 \sep a_2] \approx [{listed(dW.flat)}]")
+    tex = rf"\dW^{{[2]}} = [a_1 \sep a_2] \cdot \dz = {worked.scaled(hidden, dz)}"
+    sheet.line("dW2", "", tex)
     sheet.phase(6)
     for i, (w, slope) in enumerate(zip(given.w, network.relu_slope(A).flat, strict=True), 1):
         label = N_("Times the weight, times the slope of ReLU") if i == 1 else ""
         sheet.line(f"dz{i}", label, rf"\dz_{i} = {calc(n(dz) * w * slope, n(dZ[i - 1, 0]))}")
     sheet.phase(7)
-    for i, row in enumerate(network.gradient(worked.column(given.x), dZ).W, 1):
-        tex = rf"\dW^{{[1]}}_{i} = \dz_{i} \cdot x \approx [{listed(row)}]"
+    for i, signal in enumerate(dZ.ravel().tolist(), 1):
+        tex = rf"\dW^{{[1]}}_{i} = x \cdot \dz_{i} = {worked.scaled(given.x, signal)}"
         sheet.line(f"dW1{i}", "", tex)
     sums = network.weighted_sums(HIDDEN, worked.column(given.x))
     rows = {"x": given.x, "hidden": hidden, "w": given.w, "output": [z, a, dz]}

@@ -77,7 +77,7 @@ def _judge(sheet: Sheet, given: Line, X: Array, Y: Array, *points: Mark) -> None
     sheet.line("J", "", f"J {result(model.cost(L).item())}")
     sheet.line(
         "z",
-        N_("The highest loss is in the ring, at $x = [{x}]$ with $y = {y}$"),
+        N_("The highest loss is at the circled point, $x = [{x}]$ with $y = {y}$"),
         f"z = {calc(dot(w.flat, x) + given.b, n(z[0, worst]))}",
         x=listed(x, 6),
         y=int(Y[0, worst]),

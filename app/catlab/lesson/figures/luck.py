@@ -35,9 +35,7 @@ def luck(sheet: Sheet, given: Score) -> None:
     total = given.pictures
     right = round(given.score * total / 100)
     low, high = wilson(right / total, total)
-    sheet.line(
-        "score", N_("The model is right"), rf"\frac{{{right}}}{{{total}}} {percent(right, total)}"
-    )
+    sheet.line("score", N_("Accuracy"), rf"\frac{{{right}}}{{{total}}} {percent(right, total)}")
     said = N_("Its true accuracy is likely between **{low}**% and **{high}**%.")
     sheet.say("band", said, low=round(low), high=round(high))
     if low > BASELINE:

@@ -117,7 +117,7 @@ def report(sheet: Sheet, given: Exam, demo: Demo) -> None:
     answers = [N_("not cat"), N_("cat")]
     names = [N_("Training set"), N_("Test set")]
     rows = [
-        [N_("The model is right"), *(share(score.right, score.total) for score in scores)],
+        [N_("Accuracy"), *(share(score.right, score.total) for score in scores)],
         [N_("Baseline"), *(share(score.baseline, score.total) for score in scores)],
         [N_("By always saying"), *(answers[score.baseline_answer] for score in scores)],
         ["$J$", *cells(*costs[:, given.steps])],
