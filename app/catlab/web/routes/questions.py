@@ -1,149 +1,111 @@
 """The teacher's questions to the class."""
 
-import secrets
-from collections.abc import Callable
+import time
+from contextlib import suppress
 from functools import partial
-from typing import Annotated, Literal
 
-import numpy as np
 from fastapi import APIRouter, Request
-from pydantic import Field
 
-from catlab.core.examples import Picture
-from catlab.core.history import trained
-from catlab.core.recipe import check_alpha
-from catlab.data.pictures.render import png
-from catlab.errors import ConflictError, InputError
-from catlab.i18n import LANGUAGES
-from catlab.lesson.checks import make_check
+from catlab.errors import ConflictError, StorageError
 from catlab.live.classroom.poll import Poll
 from catlab.live.classroom.privacy import private_sources
-from catlab.live.runs import race
-from catlab.live.runs.protocol import encoded
-from catlab.live.runs.run import Run
-from catlab.live.runs.snapshot import Snapshot
-from catlab.web.context import HOST_ONLY, Body, TheLab, TheRoom
-from catlab.web.picture_body import PictureBody
+from catlab.live.classroom.room import Room
+from catlab.live.lab import Lab
+from catlab.web.context import HOST_ONLY, TheLab, TheRoom
+from catlab.web.questions import PictureQuestion, make_poll, verdict_on
+from catlab.web.questions import Question as Question
 from catlab.web.routes.teacher import RoomState, room_state
 
 router = APIRouter(
     prefix="/api/rooms/{code}/question", tags=["class: teacher"], dependencies=HOST_ONLY
 )
 
-FALLS, ZIGZAGS, SPIKES = range(3)
-FORECAST_STEPS = 200
+DOUBLE_PRESS = 1.0  # seconds
 
 
-class PictureQuestion(PictureBody):
-    """Which class is this? Choose y = 0 or y = 1. The default is a random test picture."""
-
-    kind: Literal["picture"]
-
-
-class AlphaQuestion(Body):
-    """What will this α do? The choices are: J falls, zigzags, or spikes to twice its start."""
-
-    kind: Literal["alpha"]
-    alpha: float
+def _repeats(poll: Poll, last: Poll | None) -> bool:
+    """Asked again after a moment, a question about a picture is meant to bring another."""
+    if last is None or last.revealed or last.asked != poll.asked:
+        return False
+    return poll.kind != "picture" or poll.time - last.time < DOUBLE_PRESS
 
 
-class CheckQuestion(Body):
-    """A chapter's self-check. Answers count as 0 (wrong) or 1 (right)."""
-
-    kind: Literal["check"]
-    chapter: int
-
-
-Question = Annotated[PictureQuestion | AlphaQuestion | CheckQuestion, Field(discriminator="kind")]
+async def _publish(room: Room, lab: Lab) -> None:
+    room.announce()
+    await room.report.save(lab.home)
+    with suppress(StorageError):  # a full disk must not stop the lesson
+        await lab.rooms.save(room)
 
 
-def _choice_of(count: int) -> Callable[[str], int]:
-    def sort(text: str) -> int:
-        if text not in map(str, range(count)):
-            raise InputError("Choose one of the answers on offer.")
-        return int(text)
-
-    return sort
-
-
-def _about_picture(given: Picture | None, run: Run, at: Snapshot) -> Poll:
-    learner = run.learner
-    if given is None:
-        examples = learner.test if len(learner.test) else learner.problem.train
-        row = secrets.randbelow(len(examples))
-        shown, right = learner.sight.example(examples, row), int(examples.labels[row])
-    else:
-        shown, right = given, None
-    p = at.predictor(run.classes).predict(shown).p
-    picture = encoded(png(shown.pixels))
-    return Poll(
-        "picture",
-        {"picture": picture, "classes": run.classes},
-        {"right": right, "p": p},
-        2,
-        _choice_of(2),
-        private_sources(run),  # given pixels too: the lab takes them from the dataset, or from w
-    )
+async def ask(body: Question, room: Room, lab: Lab) -> None:
+    run, picture = room.run, None
+    if isinstance(body, PictureQuestion) and body.given:
+        picture = await body.picture(run, lab)
+    poll = await run.compute(partial(make_poll, body, picture, run))
+    if not room.shown.includes(poll.sources):
+        raise ConflictError("These pictures are private. Show them on the Join tab first.")
+    poll.asked, poll.time = body.model_dump(), time.time()
+    if poll.kind in ("picture", "alpha"):
+        poll.asked["run"] = run.id
+    if not _repeats(poll, room.poll):
+        if room.poll:
+            room.poll.subject = None
+        room.poll = poll
+        room.report.record(poll)
+        await _publish(room, lab)
 
 
-def _about_alpha(question: AlphaQuestion, run: Run) -> Poll:
-    check_alpha(question.alpha)
-    learner = run.learner
-    steps = race.affordable_steps(learner, FORECAST_STEPS)
-    record = trained(learner, question.alpha, steps).record
-    J = record.costs[0]
-    right = FALLS if (np.diff(J) <= 1e-12).all() else ZIGZAGS
-    if record.overflowed or J.max() > 2 * J[0]:
-        right = SPIKES
-    curve = J.round(3).tolist()
-    return Poll(
-        "alpha", {"alpha": question.alpha}, {"right": right, "curve": curve}, 3, _choice_of(3)
-    )
+async def _judge_again(poll: Poll, room: Room) -> None:
+    """The model has gone on learning since the question, perhaps in a new run on the same data."""
+    if poll.subject is None:
+        return
+    (run, picture), now = poll.subject, room.run
+    alike = now.dataset.id == run.dataset.id and now.learner.sight is run.learner.sight
+    if alike and room.shown.covers(now):
+        run = now
+        poll.sources |= private_sources(now)
+    verdict = await run.compute(partial(verdict_on, picture, run))
+    if not poll.revealed:
+        poll.outcome.update(verdict)
 
 
-def _about_chapter(question: CheckQuestion) -> Poll:
-    check = make_check(question.chapter, secrets.randbelow(1_000_000))
-    return Poll(
-        "check",
-        {"html": {language: check.question_html(language) for language in LANGUAGES}},
-        {"right": 1, "html": {language: check.solution_html(language) for language in LANGUAGES}},
-        2,
-        lambda text: int(check.is_right(text)),
-    )
+async def reveal(room: Room, lab: Lab) -> None:
+    if (poll := room.poll) is None:
+        raise ConflictError("This question is closed.")
+    await _judge_again(poll, room)
+    if not poll.revealed:
+        poll.reveal()
+        room.report.record(poll)
+        await _publish(room, lab)
 
 
-def _poll(question: Question, picture: Picture | None, run: Run, at: Snapshot) -> Poll:
-    if isinstance(question, PictureQuestion):
-        return _about_picture(picture, run, at)
-    if isinstance(question, AlphaQuestion):
-        return _about_alpha(question, run)
-    return _about_chapter(question)
+async def close(room: Room, lab: Lab) -> None:
+    if room.poll:
+        room.poll.subject = None
+        room.poll = None
+        await _publish(room, lab)
 
 
 @router.put("")
 async def ask_question(body: Question, room: TheRoom, lab: TheLab, request: Request) -> RoomState:
-    """It replaces the last question."""
-    run, picture = room.run, None
-    if isinstance(body, PictureQuestion) and body.given:
-        picture = await body.picture(run, lab)
-    poll = await run.compute(partial(_poll, body, picture, run))
-    if not room.shown.includes(poll.sources):
-        raise ConflictError("These pictures are private. Show them on the Join tab first.")
-    room.poll = poll
-    room.announce()
+    """It replaces the last question, unless that is the same one and still open."""
+    await ask(body, room, lab)
     return room_state(room, request)
 
 
 @router.post("/reveal")
-async def reveal_answers(room: TheRoom, request: Request) -> RoomState:
-    if room.poll is None:
+async def reveal_answers(
+    room: TheRoom, lab: TheLab, request: Request, question: str | None = None
+) -> RoomState:
+    """With a `question` id, no other is revealed."""
+    if room.poll and question not in (None, room.poll.id):
         raise ConflictError("This question is closed.")
-    room.poll.revealed = True
-    room.announce()
+    await reveal(room, lab)
     return room_state(room, request)
 
 
 @router.delete("", status_code=204)
-async def close_question(room: TheRoom) -> None:
-    room.poll = None
-    room.announce()
+async def close_question(room: TheRoom, lab: TheLab, question: str | None = None) -> None:
+    """With a `question` id, no other is closed. Its answers stay in the report."""
+    if room.poll and question in (None, room.poll.id):
+        await close(room, lab)
