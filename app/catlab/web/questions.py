@@ -121,15 +121,17 @@ def _about_picture(given: Picture | None, run: Run, at: Snapshot) -> Poll:
         _said(N_("What is in this picture?")),
         {"picture": encoded(png(shown.pixels)), "classes": run.classes},
         {"right": right, **verdict_on(shown, run, at)},
-        [_class_name(name) for name in run.classes],
+        _class_names(run.classes),
         # Given pixels too: the lab takes them from the dataset, or from w.
         sources=private_sources(run),
         subject=(run, shown),
     )
 
 
-def _class_name(name: str) -> Words:
-    return _said(name) if name in ("cat", "not cat") else _same(name)
+def _class_names(classes: tuple[str, str]) -> list[Words]:
+    if set(classes) != {"cat", "non-cat"}:
+        return [*map(_same, classes)]
+    return [_said(N_("cat") if name == "cat" else N_("not cat")) for name in classes]
 
 
 def _about_alpha(question: AlphaQuestion, run: Run) -> Poll:

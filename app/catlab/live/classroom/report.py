@@ -105,7 +105,7 @@ class Report:
                 return
             batch, self._unsaved, self._saved_version = self._unsaved, {}, self.version
             try:
-                await asyncio.to_thread(ReportFile(home.path, self._code).write, batch)
+                await asyncio.to_thread(ReportFile(home.folder, self._code).write, batch)
             except StorageError:  # a full disk must not stop the lesson; the next save tries again
                 self._unsaved = batch | self._unsaved
                 home.notices.add(
@@ -116,7 +116,7 @@ class Report:
                 )
 
     def load(self, home: Home) -> None:
-        file = ReportFile(home.path, self._code)
+        file = ReportFile(home.folder, self._code)
         try:
             with decoding():
                 self._take(file.read())

@@ -14,7 +14,7 @@ from catlab.web.context import HOST_ONLY, Asker, Body, TheLab, TheRoom
 from catlab.web.language import language_of
 from catlab.web.questions import mark
 from catlab.web.responses import sends
-from catlab.web.routes.student import device_of
+from catlab.web.routes.student import device_in
 
 router = APIRouter(prefix="/api/rooms/{code}", tags=["class: answers"])
 
@@ -72,7 +72,7 @@ async def answer_question(body: Answer, room: TheRoom, lab: TheLab, visitor: Ask
     poll = room.poll
     if poll is None or poll.id != body.question:
         raise ConflictError("This question is closed.")
-    device, known = device_of(room, visitor), len(poll.slips)
+    device, known = device_in(room, visitor), len(poll.slips)
     given = mark(poll, body.answer)
     if len(poll.slips) > known:
         room.report.record(poll)
@@ -91,7 +91,7 @@ async def set_nickname(
     body: Nickname, room: TheRoom, lab: TheLab, visitor: Asker, request: Request
 ) -> Standing:
     """Only the teacher sees it. One that is taken gets a number."""
-    room.report.name(device_of(room, visitor), body.name)
+    room.report.name(device_in(room, visitor), body.name)
     await room.report.save(lab.home)
     return _standing(room, visitor.id, language_of(request))
 
