@@ -36,6 +36,8 @@ OPEN_TO_GUESTS = {
     "POST /api/rooms/{code}/branches",
     "POST /api/rooms/{code}/board",
     "POST /api/rooms/{code}/answers",
+    "GET /api/rooms/{code}/me",
+    "PUT /api/rooms/{code}/me",
 }
 
 

@@ -12,6 +12,7 @@ from catlab.core.examples import N_FEATURES, N_X, Bytes, Floats, Picture
 from catlab.errors import DamagedError, StorageError
 from catlab.store.damage import Notices, checksum, decoding, verify
 from catlab.store.database import Database
+from catlab.store.reports import ReportFile
 
 ENDED = "ended-"  # and a code: an empty file, which even a full disk has room for
 
@@ -65,7 +66,7 @@ class RoomStore:
             )
 
     def delete(self, code: str) -> None:
-        """Its wall goes with it. This never fails: on a full disk the erasing waits its turn."""
+        """This never fails: on a full disk the report goes at once, and the wall when it can."""
         self._ended.add(code)
         with suppress(OSError):
             (self._database.home / f"{ENDED}{code}").touch()
@@ -81,6 +82,7 @@ class RoomStore:
     def erase_ended(self) -> None:
         for code in list(self._ended):
             with suppress(StorageError, OSError):
+                ReportFile(self._database.home, code).erase()
                 with self._database.transaction() as db:
                     db.execute("DELETE FROM rooms WHERE code = ?", [code])
                     db.execute("DELETE FROM wall WHERE room NOT IN (SELECT code FROM rooms)")

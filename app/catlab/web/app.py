@@ -82,6 +82,62 @@ class _App(FastAPI):
             for router in _routers(OTHER_ROUTES):
                 self.include_router(router)
             self._whole = True
+from catlab.web.routes import (
+    answers,
+    board,
+    camera,
+    datasets,
+    encoder,
+    exports,
+    features,
+    flow,
+    homework,
+    imports,
+    insights,
+    lesson,
+    lesson_extras,
+    neuron,
+    pages,
+    patches,
+    photos,
+    questions,
+    runs,
+    sheets,
+    student,
+    teacher,
+    teaching,
+    units,
+    wall,
+)
+
+ROUTES = (
+    assets,
+    runs,
+    sheets,
+    insights,
+    flow,
+    neuron,
+    patches,
+    units,
+    exports,
+    datasets,
+    encoder,
+    features,
+    imports,
+    camera,
+    student,
+    photos,
+    teacher,
+    wall,
+    board,
+    teaching,
+    answers,
+    questions,
+    lesson,
+    lesson_extras,
+    homework,
+    pages,
+)
 
 
 class CompressPages:

@@ -7,7 +7,7 @@ import { numberIn } from "../lib/wording.js";
 import { api } from "../net/api.js";
 import { follow } from "../net/stream.js";
 import { PhoneCharts } from "../views/phone-charts.js";
-import { QuestionView } from "../views/question.js";
+import { mountAnswering } from "./class/answering.js";
 import { mountPhoto } from "./class/photo.js";
 
 /** @import {LightFrame, RoomNews} from "../state/types.js" */
@@ -16,7 +16,7 @@ const main = find("main");
 const room = /** @type {const} */ (`/rooms/${main.dataset.code}`);
 const charts = new PhoneCharts(find("#live"));
 const showPhoto = mountPhoto(room);
-const questionView = new QuestionView(find(".poll"), answer);
+const showQuestion = mountAnswering(room);
 
 /** @type {string | null} the student's own run; null while following the teacher */
 let branch = null;
@@ -43,30 +43,17 @@ const paint = onNextPaint(() => {
   performance.measure("frame", { start: started });
 });
 
-/** @param {string} text */
-async function answer(text) {
-  const id = lesson.question?.id ?? "";
-  await api("POST", `${room}/answers`, { question: id, answer: text });
-  remember("answer", { id, text });
-  showLesson();
-}
-
 function showLesson() {
   showPhoto(lesson, branch);
-  const { question } = lesson;
   const chapter = branch ? null : lesson.chapter;
-  const [reader, card] = [find("iframe"), find("#question")];
+  const reader = find("iframe");
   const address = chapter ? `/lesson/${chapter}?embedded&lang=${language}` : "about:blank";
   if ((reader.getAttribute("src") ?? "about:blank") !== address)
     reader.setAttribute("src", address);
-  [reader.hidden, find("#live").hidden, card.hidden] = [!chapter, Boolean(chapter), !question];
+  [reader.hidden, find("#live").hidden] = [!chapter, Boolean(chapter)];
   find("#own").hidden = lesson.private;
   find("#private").hidden = !lesson.private || Boolean(branch);
-  if (!question) return;
-  const mine = recall("answer");
-  questionView.show(question, mine?.id === question.id ? mine.text : null);
-  if (card.dataset.id !== question.id) card.scrollIntoView();
-  card.dataset.id = question.id;
+  showQuestion(lesson.question);
 }
 
 function end() {

@@ -129,7 +129,13 @@ export class QuestionView {
       return el(
         "div",
         { class: right ? "right" : "", style: `--share: ${share}%` },
-        el("span", {}, right ? "✓ " : "", text, mine === String(number) ? ` (${t("your answer")})` : ""),
+        el(
+          "span",
+          {},
+          right ? "✓ " : "",
+          text,
+          mine === String(number) ? ` (${t("your answer")})` : "",
+        ),
         el("b", {}, String(counts[number])),
       );
     }

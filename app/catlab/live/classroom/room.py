@@ -9,6 +9,7 @@ from catlab.live.classroom.board import Board
 from catlab.live.classroom.photos import Classes, PhotoNews, Photos
 from catlab.live.classroom.poll import Poll, QuestionState
 from catlab.live.classroom.privacy import Shown
+from catlab.live.classroom.report import Report
 from catlab.live.runs.run import Run
 
 MAX_DEVICES = 20_000
@@ -34,6 +35,7 @@ class Room:
         self.photos = Photos(code)
         self.board = Board()
         self.poll: Poll | None = None
+        self.report = Report(code)
         self.feed = Feed()
         self.branches: WeakSet[Run] = WeakSet()
         self._follow(run)

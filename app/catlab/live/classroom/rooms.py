@@ -77,6 +77,7 @@ class Rooms:
                 chapter, address = state["chapter"], state["address"]
                 shown = Shown(state.get("shown", ()))
                 named, kept = state.get("photo_classes"), dict(state.get("kept_wall", {}))
+                asked = str(state.get("question"))
         except DamagedError:
             self._runs.home.notices.add(
                 DamagedError(
@@ -84,12 +85,15 @@ class Rooms:
                 )
             )
             room = Room(code, await self._new_run())
+            room.report.load(self._runs.home)
             with suppress(CatlabError):  # or every start would report it again
                 await self._write(room)
         else:
             room = Room(code, await self._run_of(plan, record))
             room.chapter, room.address = chapter, address
             room.photos.named, room.photos.kept = named and tuple(named), kept
+            room.report.load(self._runs.home)
+            room.poll = room.report.polls.get(asked)
             room.permit(shown)
         self._rooms[code] = room
         room.photos.wall = {photo.id: photo for photo in self._store.wall(code)}
@@ -142,6 +146,7 @@ class Rooms:
             "steps": run.plan.steps,
             "chapter": room.chapter,
             "address": room.address,
+            "question": room.poll and room.poll.id,
             "shown": sorted(room.shown.sources),
             "photo_classes": room.photos.named,
             "kept_wall": room.photos.kept,
@@ -195,6 +200,7 @@ class Rooms:
 
     async def end(self, room: Room) -> None:
         async with self.changing(room):
+            await room.report.end()
             await self._work(self._store.delete, room.code)
             del self._rooms[room.code]
             room.end()

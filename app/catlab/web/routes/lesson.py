@@ -18,6 +18,7 @@ from catlab.lesson import chapters, loop_map, markup, source
 from catlab.lesson.charts import Chart
 from catlab.lesson.checks import make_check
 from catlab.lesson.demo import Demo
+from catlab.lesson.figure_questions import FIGURE_QUESTIONS
 from catlab.lesson.figures import landscapes
 from catlab.lesson.figures.catalogue import FIGURES
 from catlab.lesson.figures.inputs import Inputs
@@ -139,6 +140,7 @@ def chapter_page(number: str, request: Request) -> Response:
         chapter=chapter,
         figures=figures,
         why=why_question(int(number), language),
+        askable_figures=FIGURE_QUESTIONS,
         source=source,
     )
 

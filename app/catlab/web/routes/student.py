@@ -3,7 +3,7 @@
 from fastapi import APIRouter, Response
 from pydantic import Field
 
-from catlab.errors import BusyError, ConflictError, ForbiddenError
+from catlab.errors import BusyError, ForbiddenError
 from catlab.live.classroom.room import Room
 from catlab.live.runs.protocol import RunInfo
 from catlab.web import streams
@@ -16,11 +16,6 @@ router = APIRouter(prefix="/api/rooms/{code}", tags=["class: students"])
 class Branch(Body):
     alpha: float
     step: int | None = Field(0, description="null is the step that the teacher is on.")
-
-
-class Answer(Body):
-    question: str
-    answer: str = Field(max_length=40)
 
 
 def _admit(room: Room, visitor: Visitor) -> None:
@@ -56,11 +51,3 @@ async def poll_room(room: TheRoom, visitor: Asker) -> Response:
 async def branch_off(body: Branch, room: TheRoom, lab: TheLab, visitor: Asker) -> RunInfo:
     """A run of one's own that leaves the teacher's at `step`, already playing. Not if private."""
     return (await lab.rooms.branch(room, visitor.id, body.step, body.alpha)).info()
-
-
-@router.post("/answers", status_code=204)
-async def answer_question(body: Answer, room: TheRoom, visitor: Asker) -> None:
-    """A choice's number, or the typed answer to a self-check."""
-    if room.poll is None or room.poll.id != body.question:
-        raise ConflictError("This question is closed.")
-    room.poll.answer(device_in(room, visitor), body.answer)

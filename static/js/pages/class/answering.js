@@ -56,7 +56,15 @@ export function mountAnswering(room) {
     const id = question?.id ?? "";
     return inTurn(async () => {
       await api("POST", `${room}/answers`, { question: id, answer: text });
-      mine = { name: "", removed: false, ...mine, question: id, answer: text, right: null, slip: "" };
+      mine = {
+        name: "",
+        removed: false,
+        ...mine,
+        question: id,
+        answer: text,
+        right: null,
+        slip: "",
+      };
       dismiss();
     });
   }

@@ -14,7 +14,11 @@ import { mountTyping } from "./typing.js";
 export function mountAsking({ root, session, focus, send }) {
   const [tally, report] = [mountTally(root, send), mountReport(root, send)];
   const form = mountTyping(root, ask, () => turnTo("tally", find("[data-do=type]", root)));
-  const panes = { tally: find("[data-tally]", root), type: form, report: find("[data-report]", root) };
+  const panes = {
+    tally: find("[data-tally]", root),
+    type: form,
+    report: find("[data-report]", root),
+  };
   let [pane, asked] = ["tally", ""];
 
   /**

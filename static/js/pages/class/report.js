@@ -15,7 +15,11 @@ const REFRESH_MS = 2000;
 export function downloadLinks(code) {
   /** @type {(lang: string, text: string, kind: string) => HTMLElement} */
   const link = (lang, text, kind) =>
-    el("a", { class: kind, href: `/api/rooms/${code}/report.csv?lang=${lang}`, download: true }, text);
+    el(
+      "a",
+      { class: kind, href: `/api/rooms/${code}/report.csv?lang=${lang}`, download: true },
+      text,
+    );
   return [
     link(language, t("Download the report"), "button primary"),
     language === "ru"
@@ -58,7 +62,11 @@ export function mountReport(parent, send) {
       el("th", { scope: "row" }, el("bdi", {}, name || t("Student {number}", { number }))),
       el("td", {}, String(marks.filter(Boolean).length)),
       ...marks.map((_, i) => markCell(student, i)),
-      el("td", {}, name && el("button", { type: "button", "aria-label": label, click }, t("Remove"))),
+      el(
+        "td",
+        {},
+        name && el("button", { type: "button", "aria-label": label, click }, t("Remove")),
+      ),
     );
   }
 
@@ -97,7 +105,8 @@ export function mountReport(parent, send) {
   }).observe(root);
 
   return (room) => {
-    if (code !== room.code) find("[data-downloads]", root).replaceChildren(...downloadLinks(room.code));
+    if (code !== room.code)
+      find("[data-downloads]", root).replaceChildren(...downloadLinks(room.code));
     code = room.code;
     if (root.offsetWidth && Date.now() - fetchedAt > REFRESH_MS) refresh();
   };

@@ -7,6 +7,7 @@ import { api, ignoreRefusal, roomApi } from "../../net/api.js";
 import { leadClass, openClass } from "../../net/lead.js";
 import { mountAsking } from "./asking.js";
 import { mountBoard } from "./board.js";
+import { endClass } from "./ending.js";
 import { mountPrivacy } from "./privacy.js";
 import { mountWall } from "./wall.js";
 
@@ -121,11 +122,7 @@ export function mountClass(session, focus, onClose) {
   });
   act(find("header", dialog), {
     toggle: () => session.control("toggle"),
-    async end() {
-      if (confirm(t("End the class? Its photos go too, unless you made them a dataset."))) {
-        await tabOf("join").send("DELETE", "");
-      }
-    },
+    end: () => endClass(room, tabOf("join").send),
   });
   const showStep = () =>
     show(find("header", dialog), { step: String(session.shown?.frame.step ?? 0) });
