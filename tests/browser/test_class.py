@@ -75,9 +75,9 @@ def test_a_whole_class(visit, tmp_path):
 
         ready(teacher).click("#start-class")
         teacher.click("#class-wall-tab")
-        teacher.get_by_text("Train on the wall").click()
+        teacher.click("[data-model=neuron]")
         expect(teacher.locator("[name=dataset]")).to_have_value("Class photos")
-        at_step(phones[0], 0)
+        expect(phones[0].locator("#sigmoid")).to_contain_text("of 2 right")
         teacher.click("#start-class")
         teacher.on("dialog", lambda dialog: dialog.accept())
         teacher.get_by_text("End class").click()
@@ -112,9 +112,9 @@ def send_photos(phones, teacher, school):
     desk = teacher.context.new_page()
     desk.goto(f"{school}/desk")
     desk.get_by_text("Show the photos").click()
-    for left, button in [(2, "Approve"), (1, "Approve"), (0, "Reject")]:
-        desk.get_by_role("button", name=button).first.click()
-        expect(shown(desk, "offers")).to_have_text(str(left))
+    desk.locator("[data-list=offers] img").nth(2).click()
+    desk.get_by_text("Approve 2, reject 1").click()
+    expect(shown(desk, "offers")).to_have_text("0")
     desk.close()
     expect(teacher.locator("#class-wall .thumb")).to_have_count(2)
 
