@@ -75,7 +75,7 @@ def test_a_whole_class(visit, tmp_path):
 
         ready(teacher).click("#start-class")
         teacher.click("#class-wall-tab")
-        teacher.click("[data-model=neuron]")
+        teacher.click("[data-train=neuron]")
         expect(teacher.locator("[name=dataset]")).to_have_value("Class photos")
         expect(phones[0].locator("#sigmoid")).to_contain_text("of 2 right")
         teacher.click("#start-class")

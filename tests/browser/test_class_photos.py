@@ -61,7 +61,7 @@ def test_a_class_makes_a_dataset(visit, tmp_path, request, model):
         expect(phone.locator("[data-sent='1'] span")).to_have_text(["not taken", "accepted"])
         expect(phone.locator("[data-sent='0'] span")).to_have_text(["accepted"])
 
-        teacher.dblclick(f"[data-model={model}]")
+        teacher.dblclick(f"[data-train={model}]")
         expect(teacher.locator(f"#models [value={model}]")).to_have_attribute(
             "aria-pressed", "true"
         )

@@ -21,12 +21,12 @@ export function mountWall({ root, session, send }, onTraining) {
   onSubmit(form, () => send("PUT", "/classes", { classes: [inputs[0].value, inputs[1].value] }));
   act(root, {
     unname: () => send("PUT", "/classes", { classes: null }),
-    async "train-on-wall"({ dataset: { model = "" } }) {
+    async "train-on-wall"({ dataset: { train = "" } }) {
       if (starting) return;
       starting = true;
       try {
         const { name } = await send("POST", "/dataset", { name: t("Class photos") });
-        await session.start({ ...MODELS[model], dataset: name });
+        await session.start({ ...MODELS[train], dataset: name });
         justMoved(document.body);
         onTraining();
         await session.control("play");
@@ -55,7 +55,7 @@ export function mountWall({ root, session, send }, onTraining) {
     thumbnails.show(tiles, names);
     const ones = photos.filter(({ label }) => label).length;
     const [zeros, aside] = [photos.length - ones, wall - photos.length];
-    for (const button of findAll("[data-model]", root)) {
+    for (const button of findAll("[data-train]", root)) {
       button.toggleAttribute("disabled", !ones || !zeros);
     }
     const count = tiles.filter(({ mistake }) => mistake).length;
