@@ -38,7 +38,7 @@ def rows() -> Iterator[Row]:
         for count in (2_000, 20_000):
             folder = fill(Path(scratch, str(count)), small, count)
             ours, plain = (in_fresh_process(name, folder) for name in ("ours", "plain"))
-            yield Row(f"Import {count:,} 160×120 pictures", ours["ms"], plain["ms"])
+            yield Row(f"Import {count:,} 160×120 pictures", ours["ms"], plain["ms"], floor=1)
             yield Row(f"Import {count:,}: added memory", ours["MB"], plain["MB"], unit="MB")
 
 

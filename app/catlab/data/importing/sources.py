@@ -97,7 +97,7 @@ def list_folder(root: Path, progress: Progress) -> Listing:
             limits.check_files(seen)
             if seen % 1000 == 0:
                 progress(0, seen)
-            parts, path = (*above, tidy(item.name)), Path(item.path)
+            parts, path = (*above, tidy(item.name)), folder / item.name
             if is_litter(parts[-1:]):
                 continue
             try:

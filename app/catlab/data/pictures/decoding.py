@@ -5,13 +5,15 @@ import threading
 import zlib
 from collections import deque
 from collections.abc import Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import Future, wait
+from contextlib import ExitStack
 from functools import partial
 from itertools import islice
 
 import numpy as np
 
 from catlab.core.examples import N_X, Bytes, LargePictures, LargeReader, large_pictures
+from catlab.core.linalg import one_blas_thread, thread_pool
 from catlab.data.importing.sources import Entry, Progress, in_file
 from catlab.data.pictures.large_file import LargeFile
 from catlab.data.pictures.reader import read_both, read_picture
@@ -42,8 +44,10 @@ def decode_all(
         return [_decode(entry, spill) for entry in batch if not stop.is_set()]
 
     queue: deque[Future[list[Decoded]]] = deque()
-    pool = ThreadPoolExecutor(WORKERS, "catlab-import")
-    try:
+    with one_blas_thread(), ExitStack() as ending:
+        pool = thread_pool(WORKERS, "catlab-import")
+        ending.callback(pool.shutdown, cancel_futures=True)
+        ending.callback(stop.set)
         progress(done, total)
         while done < total:
             queue.extend(pool.submit(work, batch) for batch in islice(batches, QUEUED - len(queue)))
@@ -56,9 +60,6 @@ def decode_all(
                     pixels[len(readers)] = result[0].ravel()
                     readers.append(result[1])
                 progress(done := done + 1, total)
-    finally:
-        stop.set()
-        pool.shutdown(cancel_futures=True)
     return pixels[: len(readers)], large_pictures(readers), failures
 
 

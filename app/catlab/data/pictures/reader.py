@@ -30,6 +30,7 @@ FORMATS = ("JPEG", "PNG", "GIF", "BMP", "TIFF", "WEBP", "PPM", "AVIF", "HEIF")
 # Cheap shrinking stops at these sides and Lanczos does the rest; below them the result drifts.
 DRAFT_SIDES = {SIDE: 160, LARGE_SIDE: 336}  # inside the JPEG decoder
 ROUGH_SIDES = {SIDE: 256, LARGE_SIDE: 448}  # by averaging
+MATRIX_SIDE = 200  # up to here `_shrunk` is the faster, and nothing was shrunk before it
 SMALL_BYTES = 100_000
 BAND_PIXELS = 4_000_000
 GIANT_PIXELS = 30_000_000
@@ -97,7 +98,7 @@ def _read(
     try:
         data = _read_bytes(source, max_bytes)
         if thumbnail := _bare_thumbnail(data, max_pixels):
-            return {side: np.array(_resized(thumbnail, side, thumbnail.width)) for side in sides}
+            return {side: _resized(thumbnail, side, thumbnail.width) for side in sides}
         if not looks_like_picture(data[:16]):
             raise InputError(
                 "This is not a picture. Use JPEG, PNG, HEIC, WebP, AVIF, GIF, BMP or TIFF."
@@ -132,10 +133,30 @@ def _resized(
     side: int,
     source_side: int,
     box: tuple[float, float, float, float] | None = None,
-) -> Image.Image:
+) -> Bytes:
+    if side == SIDE < source_side <= MATRIX_SIDE:
+        return _shrunk(np.asarray(square))
     enlarged = side == LARGE_SIDE and source_side < side
     method = Image.Resampling.BICUBIC if enlarged else Image.Resampling.LANCZOS
-    return square.resize((side, side), method, box)
+    return np.array(square.resize((side, side), method, box))
+
+
+def _shrunk(square: Bytes) -> Bytes:
+    """Lanczos to 64×64 as two matrix products, which for a small square outrun Pillow's loops."""
+    weights, values = _lanczos_weights(len(square)), square.astype(np.float32)
+    for _ in range(2):  # each shrinks the first axis, and puts it last
+        values = values.reshape(len(square), -1).T @ weights
+        np.rint(values.clip(0, 255, out=values), out=values)
+    return np.dstack(values.astype(np.uint8).reshape(3, SIDE, SIDE))
+
+
+@cache
+def _lanczos_weights(side: int) -> NDArray[np.float32]:
+    """(side, 64), rounded so that float32 sums them exactly, in whatever order BLAS likes."""
+    identity = Image.fromarray(np.eye(side, dtype=np.float32))
+    weights = np.asarray(identity.resize((SIDE, side), Image.Resampling.LANCZOS))
+    rounded: NDArray[np.float32] = np.rint(weights * 2**14) / 2**14
+    return rounded
 
 
 def _decode(data: bytes, sides: tuple[int, ...], max_pixels: int) -> dict[int, Bytes]:
@@ -350,8 +371,10 @@ def _squares(picture: Image.Image, data: bytes, sides: tuple[int, ...]) -> dict[
         square = _in_srgb(rough, profile := picture.info.get("icc_profile"))
         if not profile:
             square = _from_nclx(square, *_nclx(picture, data))
-        square = _resized(square, side, whole, inner)
-        squares[side] = np.array(square if turn is None else square.transpose(turn))
+        pixels = _resized(square, side, whole, inner)
+        squares[side] = (
+            pixels if turn is None else np.array(Image.fromarray(pixels).transpose(turn))
+        )
     return squares
 
 
