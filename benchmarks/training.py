@@ -106,7 +106,7 @@ def _classic_rows() -> Iterator[Row]:
     yield Row("… against float32 NumPy in its faster layout", ours, fastest, floor=15)
     if "torch" in times:
         yield Row("… against PyTorch", ours, times["torch"], floor=15)
-    yield Row(f"{title}: `seconds` of `catlab train`", 1000 * cold, plain, floor=25)
+    yield Row(f"{title}: `seconds` of `catlab train`", 1000 * cold, plain, floor=30)
     yield Row(f"{title}: the whole command", whole)
     yield Row(f"{title}: HTTP, flat out, with the test curve", served, plain)
     yield Row("Race of five α, against one plain run", racing, plain, floor=5)

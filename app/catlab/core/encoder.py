@@ -98,13 +98,19 @@ def slide(x: Floats, layer: Layer, stride: int) -> Floats:
     size, margin = len(layer.w), len(layer.w) // 2
     padded = np.zeros((side + 2 * margin, side + 2 * margin, channels), np.float32)
     padded[margin:-margin, margin:-margin] = x
-    # shifted[i, j] is x moved i cells up and j cells left, each row unrolled. Nothing is copied.
+    # moved[j] is x moved j cells left, each row unrolled. Only a stride makes it a copy.
     down, across, deep = padded.strides
-    shape = (size, size, side // stride, side * channels)
-    shifted = as_strided(padded, shape, (down, across, stride * down, deep))
-    w = layer.w.repeat(side, 2).reshape(size, size, -1)
-    z = np.einsum("ijyx,ijx->yx", shifted, w).reshape(-1, side, channels)
-    return add_bias(z[:, ::stride], layer.b)
+    cells = side // stride
+    shape = (size, len(padded), cells, channels)
+    moved = as_strided(padded, shape, (across, down, stride * across, deep))
+    moved = moved.reshape(size, len(padded), -1)
+    # shifted[i, j] is that moved i cells up.
+    across, down, deep = moved.strides
+    shifted = as_strided(
+        moved, (size, size, cells, cells * channels), (down, across, stride * down, deep)
+    )
+    w = layer.w.repeat(cells, 2).reshape(size, size, -1)
+    return add_bias(np.einsum("ijyx,ijx->yx", shifted, w).reshape(cells, cells, -1), layer.b)
 
 
 class Block:

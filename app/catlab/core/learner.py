@@ -166,6 +166,8 @@ class Learner(ABC):
 
     def shares(self, step: int) -> Array:
         """Each picture's share (m,) in this step's mean."""
+        if self.batch == self.m:
+            return np.full(self.m, 1 / self.m)
         rows = self.batch_rows(step)
         shares = np.zeros(self.m)
         shares[rows] = 1 / len(rows)

@@ -133,21 +133,21 @@ def gram(left: Bytes, right: Bytes) -> NDArray[np.int32]:
     """
     columns = left.shape[1]
 
-    def shifted(pixels: Bytes, start: int) -> NDArray[np.float32]:
-        return (pixels[:, start : start + EXACT_COLUMNS] ^ 128).view(np.int8).astype(np.float32)
-
     def work(starts: range) -> NDArray[np.int32]:
         total = np.zeros((len(left), len(right)), np.int32)
-        left_sums, right_sums = np.zeros(len(left)), np.zeros(len(right))
+        product = np.empty(total.shape, np.float32)
+        sides = [left] if right is left else [left, right]  # a·aᵀ takes half the time
+        floats = [np.empty((len(side), EXACT_COLUMNS), np.float32) for side in sides]
+        sums = [np.zeros(len(side), np.int32) for side in sides]
         for start in starts:
-            a = shifted(left, start)
-            b = a if right is left else shifted(right, start)  # a·aᵀ takes half the time
-            total += (a @ b.T).astype(np.int32)
-            ones = np.ones(a.shape[1], np.float32)
-            left_sums += a @ ones
-            right_sums += b @ ones
-        total += 128 * left_sums.astype(np.int32)[:, None]
-        total += 128 * right_sums.astype(np.int32)
+            width = min(EXACT_COLUMNS, columns - start)
+            parts = [values[:, :width] for values in floats]
+            for side, part, side_sums in zip(sides, parts, sums, strict=True):
+                np.copyto(part, (side[:, start : start + width] ^ 128).view(np.int8))
+                side_sums += (part @ np.ones(width, np.float32)).astype(np.int32)
+            total += np.matmul(parts[0], parts[-1].T, out=product).astype(np.int32)
+        total += 128 * sums[0][:, None]
+        total += 128 * sums[-1]
         return total
 
     starts = range(0, columns, EXACT_COLUMNS)
