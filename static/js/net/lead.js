@@ -1,5 +1,11 @@
 import { isHost, isShared } from "../lib/dom.js";
+import { recall, remember } from "../lib/memory.js";
 import { api, ignoreRefusal } from "./api.js";
+
+/** @import {LeadState} from "../state/types.js" */
+
+const [BUSY_POLL_MS, IDLE_POLL_MS] = [400, 2000];
+const DOUBLE_PRESS_MS = 350;
 
 /** The newest open class, if this visitor is its teacher. */
 export async function openClass() {
@@ -9,22 +15,61 @@ export async function openClass() {
   return rooms.at(-1) ?? null;
 }
 
-/**
- * Have the class follow this tab, now and whenever the teacher comes back to it.
- * @param {() => {run: string} | {chapter: number}} showing
- * @returns {() => Promise<void>} call it again when what the tab shows has changed
- */
-export function leadClass(showing) {
-  async function lead() {
+/** @type {string} This tab's name, which lasts from page to page. */
+export const thisScreen = recall("screen") ?? Math.random().toString(36).slice(2);
+remember("screen", thisScreen);
+
+/** Who leads and where the plan is, kept up to date. */
+export class Lead {
+  /** @type {LeadState | null} */
+  state = null;
+  lost = false;
+  #asked = 0;
+  #answered = 0;
+  #timer = 0;
+  #pressed = -Infinity;
+  #onChange;
+
+  /** @param {(state: LeadState) => unknown} onChange called after each answer, and each failure */
+  constructor(onChange) {
+    this.#onChange = onChange;
+    document.addEventListener("visibilitychange", () => this.refresh());
+    addEventListener("pageshow", (event) => event.persisted && this.refresh());
+    this.refresh();
+  }
+
+  /** @param {Promise<LeadState>} request its answer counts unless a later one's came first */
+  async take(request) {
+    const order = ++this.#asked;
+    const state = await request;
+    if (order < this.#answered) return;
+    [this.#answered, this.state, this.lost] = [order, state, false];
+    this.#onChange(state);
+  }
+
+  async refresh() {
+    clearTimeout(this.#timer);
     if (document.hidden) return;
     try {
-      const room = await openClass();
-      if (room) await api("PATCH", `/rooms/${room.code}`, showing());
+      await this.take(api("GET", "/lead"));
     } catch (error) {
       ignoreRefusal(error);
+      this.lost = true;
+      if (this.state) this.#onChange(this.state);
     }
+    const busy = this.state?.step || this.state?.screen === thisScreen;
+    clearTimeout(this.#timer);
+    if (busy || isShared || this.lost)
+      this.#timer = setTimeout(() => this.refresh(), busy ? BUSY_POLL_MS : IDLE_POLL_MS);
   }
-  document.addEventListener("visibilitychange", lead);
-  lead();
-  return lead;
+
+  /** @param {1 | -1} by from the step that this device shows; a double press counts once */
+  async press(by) {
+    if (!this.state || performance.now() - this.#pressed < DOUBLE_PRESS_MS) return;
+    this.#pressed = performance.now();
+    await this.take(api("POST", "/lead/press", { by, turn: this.state.turn }));
+  }
 }
+
+/** @type {Record<string, 1 | -1 | undefined>} */
+export const CLICKER = { PageDown: 1, PageUp: -1 };
