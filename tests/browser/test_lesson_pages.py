@@ -175,7 +175,7 @@ def test_the_class_follows_the_teachers_chapter(visit, shared_server):
     run = shared_server.host.post("/api/runs", json={"dataset": "drawn"}).json()
     code = shared_server.host.post("/api/rooms", json={"run": run["id"]}).json()["code"]
     page = visit(shared_server.link.replace("/?", "/lesson?"))
-    with page.expect_response(f"**/api/rooms/{code}") as led:
-        page.goto(f"{shared_server.url}/lesson/7")
-    assert led.value.ok
-    assert led.value.request.post_data_json == {"chapter": 7}
+    page.goto(f"{shared_server.url}/lesson/7")
+    expect(page.locator("#lead")).to_contain_text("This screen leads")
+    room = shared_server.host.get("/api/rooms").json()[-1]
+    assert (room["code"], room["chapter"]) == (code, 7)

@@ -18,6 +18,8 @@ OPEN_TO_GUESTS = {
     "GET /healthz",
     "GET /camera",
     "GET /join",
+    "GET /remote",
+    "POST /api/pairing",
     "GET /join/{code}",
     "GET /api/datasets",
     "GET /api/encoder",

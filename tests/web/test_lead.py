@@ -37,7 +37,7 @@ def test_a_ready_plan_is_the_same_in_both_languages_and_fits_its_time(name):
     assert all(35 <= minutes <= 45 for minutes in english.minutes.values()), english.minutes
     for pair in zip(english.steps, russian.steps, strict=True):
         if pair[0].dataset == "classic" or pair[0].encoder:
-            assert not (pair[0].otherwise.dataset or pair[0].otherwise.encoder)
+            assert (pair[0].otherwise.dataset, pair[0].otherwise.encoder) == (None, False)
         for one, other in [pair] + [[each.otherwise for each in pair]] * bool(pair[0].otherwise):
             assert (one.address, one.minute) == (other.address, other.minute)
             assert [right for _, right in one.options] == [right for _, right in other.options]
@@ -55,7 +55,9 @@ def test_next_walks_a_whole_plan_and_every_step_is_there(app, name):
         for language in ("ru", "en"):
             if (path, language) not in pages:
                 pages[path, language] = host.get(f"{path}?lang={language}").raise_for_status().text
-            assert not slide or re.search(f'<(?=[^>]*slide)[^>]*id="{slide}"', pages[path, language])
+            assert not slide or re.search(
+                f'<(?=[^>]*slide)[^>]*id="{slide}"', pages[path, language]
+            )
         for key, value in parse_qsl(query):
             prefix = {"tool": "tool-", "panel": "", "class": "class-"}.get(key)
             assert prefix is None or f'id="{prefix}{value}"' in pages["/", "en"]
@@ -143,7 +145,9 @@ def test_a_mistake_names_its_line(line, named):
 
 
 def test_a_plan_as_people_type_it(app):
-    text = "\ufeff# <b>Mine\r\n Slide:\t5  Votes (3 мин.)\r\nlab http://127.0.0.1:8000/?hidden=4,2\r\n"
+    text = (
+        "\ufeff# <b>Mine\r\n Slide:\t5  Votes (3 мин.)\r\nlab http://127.0.0.1:8000/?hidden=4,2\r\n"
+    )
     assert ok(load(app.host, text))["steps"] == [
         "/lesson/5?present#votes",
         "/?hidden=4%2C2&projector=1",

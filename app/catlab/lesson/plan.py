@@ -20,7 +20,7 @@ READY = ("neuron", "network")
 MAX_BYTES = 100_000
 MAX_STEPS = 500
 MAX_OPTIONS = 6
-MAX_QUESTION, MAX_OPTION = 200, 80
+MAX_TEXT = 300
 TABS = {"join": N_("Join"), "wall": N_("Photo wall"), "board": N_("Class board")}
 CHOICES = {
     "panel": ("cost", "sigmoid", "weights", "gradient", "picture"),
@@ -157,7 +157,7 @@ def _steps(line: str, language: str) -> list[Step]:
             address = f"/lesson/{number}?present#{word}"
             return [Step("why" if word == "why" else "check", title, address, number)]
         case "ask":
-            return [Step("ask", _fitting(rest, MAX_QUESTION), "/plans/question")]
+            return [Step("ask", _fitting(rest, MAX_TEXT), "/plans/question")]
     raise InputError("This line must follow the step that it belongs to.")
 
 
@@ -185,7 +185,7 @@ class _Reader:
         elif line.startswith(">") and last:
             last.notes.append(line.lstrip("> "))
         elif line[0] in "+-–—" and last and last.kind == "ask":
-            last.options.append((_fitting(line[1:].strip(), MAX_OPTION), line[0] == "+"))
+            last.options.append((_fitting(line[1:].strip(), MAX_TEXT), line[0] == "+"))
         elif line.lower().startswith("else ") and last and (last.dataset or last.encoder):
             other, *more = _steps(_MINUTES.sub("", line[5:]), self._language)
             if more or last is not plan.steps[-1]:

@@ -9,6 +9,7 @@ import ipaddress
 import re
 import secrets
 from dataclasses import dataclass
+from functools import partial
 from urllib.parse import urlencode, urlsplit
 
 from starlette.requests import HTTPConnection
@@ -67,6 +68,7 @@ class Guard:
             return await self._app(scope, receive, send)
         request = HTTPConnection(scope)
         visitor = scope["visitor"] = self._identify(request)
+        scope["make_host"] = partial(self._make_host, request)
         asker.set(visitor.id)
         headers = SECURITY_HEADERS.copy()
         if not visitor.returning:
@@ -124,9 +126,12 @@ class Guard:
         query = urlencode([item for item in request.query_params.multi_items() if item[0] != "key"])
         path = "/" + request.scope["path"].lstrip("/\\")
         response = RedirectResponse(f"{path}?{query}" if query else path, 303)
+        self._make_host(request, response)
+        return response
+
+    def _make_host(self, request: HTTPConnection, response: Response) -> None:
         secure = self._over_tls(request)
         response.set_cookie(HOST_COOKIE, self._pass, COOKIE_SECONDS, httponly=True, secure=secure)
-        return response
 
     def _check_host(self, request: HTTPConnection) -> None:
         """A website that points its own name at this machine (DNS rebinding) gets nothing."""

@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import lru_cache
 
+from fastapi import Request
 from pydantic import TypeAdapter
 
 from catlab.errors import InputError, NotFoundError
@@ -133,3 +134,12 @@ class Leading:
         if room and room.poll and room.poll.id == self.place.asked:
             await questions.close(room, self._lab)
         self.place.asked = None
+
+
+async def leading_of(request: Request) -> Leading:
+    """Made when first asked for, so that the lab starts without the lesson."""
+    state = request.app.state
+    if not hasattr(state, "leading"):
+        state.leading = Leading(state.lab)
+    leading: Leading = state.leading
+    return leading

@@ -1,6 +1,7 @@
 import { find, isHost, setText, show } from "../lib/dom.js";
 import { WHAT_IFS } from "../lib/facts.js";
 import { t } from "../lib/i18n.js";
+import { recall } from "../lib/memory.js";
 import { notify } from "../lib/notice.js";
 import { onNextPaint } from "../lib/timing.js";
 import { numberIn, recipeInWords } from "../lib/wording.js";
@@ -22,6 +23,7 @@ import { startPrepared } from "./lab/preparing.js";
 import { Screen } from "./lab/screen.js";
 import { mountTools } from "./lab/tools.js";
 import { transportOf } from "./lab/transport.js";
+import { mountLead } from "./lead/screen.js";
 
 const session = new Session();
 session.create = startPrepared;
@@ -109,6 +111,11 @@ session.on("run", () => {
 focus.onChange(paint);
 bindKeys(session, screen, transport);
 if (isHost) followRenames(session);
-openFromAddress(session).then(async () => {
+const opened = openFromAddress(session);
+// The first pictures come first, but in a plan Next must work while a run is still being prepared.
+Promise.resolve(recall("arrival") ?? opened).then(() =>
+  session.on("run", mountLead({ showing: () => ({ run: session.run?.id }) })),
+);
+opened.then(async () => {
   if (isHost) (await import("./class/teacher.js")).mountClass(session, focus, paint);
 });

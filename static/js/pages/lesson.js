@@ -1,5 +1,5 @@
 import { act, find, findAll } from "../lib/dom.js";
-import { leadClass } from "../net/lead.js";
+import { mountLead } from "./lead/screen.js";
 import { startCheck } from "./lesson/check.js";
 import { EXTRAS } from "./lesson/extras.js";
 import { Figure } from "./lesson/figure.js";
@@ -10,6 +10,12 @@ import { startWhy } from "./lesson/why.js";
 const glossary = find("#glossary", document, HTMLDialogElement);
 act(document.body, { glossary: () => glossary.showModal() });
 glossary.addEventListener("click", (event) => event.target === glossary && glossary.close());
+
+function slideInView() {
+  return findAll(".slide[id]").find(
+    (slide) => slide.matches(".current") || slide.getBoundingClientRect().bottom > 100,
+  );
+}
 
 /** @param {number} chapter */
 function startChapter(chapter) {
@@ -28,7 +34,10 @@ function startChapter(chapter) {
   }).observe(find(".closing"));
   if (!document.body.classList.contains("embedded")) {
     startPresenting(figures);
-    leadClass(() => ({ chapter }));
+    mountLead({
+      showing: () => ({ chapter, slide: slideInView()?.id }),
+      phases: () => figures.find(({ root }) => root.matches(".current"))?.phases,
+    });
     const asking = document.getElementById("class-question");
     if (asking instanceof HTMLDialogElement) {
       import("./lesson/asking.js").then(({ offerToClass }) => offerToClass(asking, chapter));
@@ -39,3 +48,4 @@ function startChapter(chapter) {
 showProgress();
 const { chapter } = find("main").dataset;
 if (chapter) startChapter(Number(chapter));
+else mountLead({});

@@ -1,5 +1,5 @@
 import { act, find, onSubmit, setText, show } from "../lib/dom.js";
-import { language, t } from "../lib/i18n.js";
+import { t } from "../lib/i18n.js";
 import { recall, remember } from "../lib/memory.js";
 import { dismiss, notify } from "../lib/notice.js";
 import { onNextPaint } from "../lib/timing.js";
@@ -9,11 +9,13 @@ import { follow } from "../net/stream.js";
 import { PhoneCharts } from "../views/phone-charts.js";
 import { mountAnswering } from "./class/answering.js";
 import { mountPhoto } from "./class/photo.js";
+import { mountReader } from "./class/reader.js";
 
 /** @import {LightFrame, RoomNews} from "../state/types.js" */
 
 const main = find("main");
 const room = /** @type {const} */ (`/rooms/${main.dataset.code}`);
+const showChapter = mountReader(find("iframe", main, HTMLIFrameElement));
 const charts = new PhoneCharts(find("#live"));
 const showPhoto = mountPhoto(room);
 const showQuestion = mountAnswering(room);
@@ -24,7 +26,7 @@ let branch = null;
 let frame = null;
 /** @type {RoomNews} */
 let lesson = {
-  chapter: null,
+  chapter: null, slide: null,
   question: null,
   private: false,
   photos: { classes: ["", ""], named: false, version: 0 },
@@ -46,11 +48,8 @@ const paint = onNextPaint(() => {
 function showLesson() {
   showPhoto(lesson, branch);
   const chapter = branch ? null : lesson.chapter;
-  const reader = find("iframe");
-  const address = chapter ? `/lesson/${chapter}?embedded&lang=${language}` : "about:blank";
-  if ((reader.getAttribute("src") ?? "about:blank") !== address)
-    reader.setAttribute("src", address);
-  [reader.hidden, find("#live").hidden] = [!chapter, Boolean(chapter)];
+  showChapter(chapter, lesson.slide);
+  find("#live").hidden = Boolean(chapter);
   find("#own").hidden = lesson.private;
   find("#private").hidden = !lesson.private || Boolean(branch);
   showQuestion(lesson.question);

@@ -68,9 +68,7 @@ class Poll:
     choices: list[Words] = field(default_factory=list)  # plain text; none if a number is asked for
     slips: dict[str, Words] = field(default_factory=dict)  # HTML
     seed: int = 0
-    asked: dict[str, Any] = field(
-        default_factory=dict
-    )  # the request; numbers are marked by it
+    asked: dict[str, Any] = field(default_factory=dict)  # the request; numbers are marked by it
     sources: set[str] = field(default_factory=set)  # the private ones that it gives away
     id: str = field(default_factory=lambda: secrets.token_hex(4))
     time: float = 0

@@ -19,6 +19,7 @@ class RoomNews(TypedDict):
     """What the teacher has put on the phones."""
 
     chapter: int | None
+    slide: str | None  # the id of the chapter's part that the teacher is at
     question: QuestionState | None
     private: bool
     photos: PhotoNews
@@ -30,6 +31,7 @@ class Room:
         self.run = run
         self.shown = Shown()
         self.chapter: int | None = None  # phones show this chapter in place of the run
+        self.slide: str | None = None
         self.address: str | None = None  # the base address in the QR code
         self.devices: set[str] = set()
         self.photos = Photos(code)
@@ -75,12 +77,12 @@ class Room:
         run.viewers.attach(self.feed, pictures=not self.private)
         self.announce()
 
-    def turn_to(self, run: Run, chapter: int | None) -> None:
+    def turn_to(self, run: Run, chapter: int | None, slide: str | None = None) -> None:
         """A revealed question goes when the class moves on; an open one still awaits answers."""
         if self.poll and self.poll.revealed and (run, chapter) != (self.run, self.chapter):
             self.poll = None
         self.show(run)
-        self.chapter = chapter
+        self.chapter, self.slide = chapter, slide
         self.announce()
 
     def include(self, branch: Run) -> None:
@@ -98,7 +100,11 @@ class Room:
     def _tell(self, feed: Feed) -> None:
         question = self.poll.state() if self.poll else None
         news = RoomNews(
-            chapter=self.chapter, question=question, private=self.private, photos=self.photo_news()
+            chapter=self.chapter,
+            slide=self.slide,
+            question=question,
+            private=self.private,
+            photos=self.photo_news(),
         )
         feed.announce("room", news)
 

@@ -90,7 +90,7 @@ class Rooms:
                 await self._write(room)
         else:
             room = Room(code, await self._run_of(plan, record))
-            room.chapter, room.address = chapter, address
+            room.chapter, room.slide, room.address = chapter, state.get("slide"), address
             room.photos.named, room.photos.kept = named and tuple(named), kept
             room.report.load(self._runs.home)
             room.poll = room.report.polls.get(asked)
@@ -145,6 +145,7 @@ class Rooms:
             "alpha": run.alpha_at(0),
             "steps": run.plan.steps,
             "chapter": room.chapter,
+            "slide": room.slide,
             "address": room.address,
             "question": room.poll and room.poll.id,
             "shown": sorted(room.shown.sources),

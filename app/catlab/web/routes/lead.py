@@ -13,19 +13,14 @@ from catlab.lesson.plan import MAX_BYTES, READY, Kind, read_plan
 from catlab.live.workers import HOST
 from catlab.web.context import HOST_ONLY, Body, TheLab
 from catlab.web.language import language_of, worded
-from catlab.web.leading import OWN, Leading
+from catlab.web.leading import OWN, Leading, leading_of
 from catlab.web.rendering import page
 from catlab.web.routes.pairing import outside_address
 
 router = APIRouter(tags=["leading"], dependencies=HOST_ONLY)
 
 
-async def _leading(request: Request) -> Leading:
-    leading: Leading = request.app.state.leading
-    return leading
-
-
-TheLead = Annotated[Leading, Depends(_leading)]
+TheLead = Annotated[Leading, Depends(leading_of)]
 ScreenId = Annotated[str, Field(min_length=1, max_length=40, description="A tab's own name.")]
 
 

@@ -97,5 +97,5 @@ async def pairing_code(request: Request) -> Response:
 def outside_address(request: Request) -> str:
     """The one that the teacher chose for the class, or else the likeliest."""
     urls = [choice["url"] for choice in addresses(request.app.state.settings)]
-    room = request.app.state.leading.room
+    room = next(reversed(request.app.state.lab.rooms.all()), None)
     return str(room.address) if room and room.address in urls else urls[0]

@@ -1,10 +1,13 @@
 import { act, el, find, isShared, setText, show } from "../../lib/dom.js";
 import { t } from "../../lib/i18n.js";
+import { Refusal } from "../../lib/notice.js";
 import { ignoreRepeats } from "../../lib/presses.js";
 import { tabList } from "../../lib/tabs.js";
 import { latestOnly } from "../../lib/timing.js";
 import { api, ignoreRefusal, roomApi } from "../../net/api.js";
-import { leadClass, openClass } from "../../net/lead.js";
+import { openClass } from "../../net/lead.js";
+import { setInAddress } from "../lab/address.js";
+import { leadFromHere } from "../lead/screen.js";
 import { mountAsking } from "./asking.js";
 import { mountBoard } from "./board.js";
 import { endClass } from "./ending.js";
@@ -64,6 +67,8 @@ export function mountClass(session, focus, onClose) {
   act(dialog, { close: () => dialog.close() });
   dialog.addEventListener("close", onClose);
   button.removeAttribute("disabled"); // this module comes late, and a press before it would be lost
+  const asked = new URLSearchParams(location.search).get("class"); // by a plan's step
+  setInAddress("class", null);
   if (!isShared) return button.addEventListener("click", () => dialog.showModal());
 
   /** @type {Room | null} */
@@ -92,6 +97,7 @@ export function mountClass(session, focus, onClose) {
     clearTimeout(timer);
     try {
       room = await openClass();
+      find("[data-lost]", dialog).hidden = true;
       setText(
         button,
         room
@@ -102,6 +108,7 @@ export function mountClass(session, focus, onClose) {
       else if (dialog.open) await tabs[tab](room);
     } catch (error) {
       ignoreRefusal(error);
+      find("[data-lost]", dialog).hidden = error instanceof Refusal && error.status > 0;
     }
     if (room) timer = setTimeout(refresh, dialog.open ? OPEN_POLL_MS : CLOSED_POLL_MS);
   });
@@ -115,6 +122,7 @@ export function mountClass(session, focus, onClose) {
   button.addEventListener("click", async () => {
     if (!(await openClass())) {
       await api("POST", "/rooms", { run: session.run?.id ?? "", unless_open: true });
+      await leadFromHere();
       select("join");
     }
     dialog.showModal();
@@ -128,8 +136,11 @@ export function mountClass(session, focus, onClose) {
     show(find("header", dialog), { step: String(session.shown?.frame.step ?? 0) });
   session.on("frame", showStep);
   showStep();
-  session.on(
-    "run",
-    leadClass(() => ({ run: session.run?.id ?? "" })),
-  );
+  if (asked && asked in tabs) {
+    openClass().then((open) => {
+      if (!open) return;
+      dialog.showModal();
+      select(asked);
+    }, ignoreRefusal);
+  }
 }

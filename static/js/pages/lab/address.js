@@ -12,7 +12,7 @@ import { readSettings, settingsOf, writeSettings } from "../../state/settings.js
 
 /** @import {Session, Shown} from "../../net/session.js" */
 
-const ABOUT_THE_SCREEN = ["lang", "tool", "panel", "projector", "from"];
+const ABOUT_THE_SCREEN = ["lang", "tool", "panel", "projector", "from", "class"];
 
 /** @param {Shown} shown */
 export function settingsShown({ run, frame }) {
