@@ -54,7 +54,7 @@ def test_a_lesson_from_the_projector_and_the_remote(visit, tmp_path):
         projector.reload()
         expect(projector.locator("#step [data-show=phase]")).to_contain_text("Phase 2 of")
         expect(student.frame_locator("iframe").locator("#step")).to_be_in_viewport()
-        student.go_back()
+        student.evaluate("history.back()")
         expect(student).to_have_url(f"{app.url}/join")  # not an emptied frame
 
         ok(host.put("/api/lead/step", json={"plan": "own", "position": 2}))

@@ -45,11 +45,14 @@ OTHER_ROUTES = (
     "teacher",
     "wall",
     "board",
+    "answers",
     "questions",
     "answers",
     "lesson",
     "lesson_extras",
     "homework",
+    "lead",
+    "pairing",
 )
 
 
@@ -126,6 +129,7 @@ def create_app(settings: Settings) -> FastAPI:
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
     app.state.lab = lab
+    app.state.pairing = {}
     app.state.settings = settings
     app.state.wrong_codes = WrongCodes()
     app.state.key = (settings.key or home.host_key()) if settings.share else None

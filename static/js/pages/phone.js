@@ -26,7 +26,8 @@ let branch = null;
 let frame = null;
 /** @type {RoomNews} */
 let lesson = {
-  chapter: null, slide: null,
+  chapter: null,
+  slide: null,
   question: null,
   private: false,
   photos: { classes: ["", ""], named: false, version: 0 },

@@ -1,7 +1,7 @@
 import { show } from "../../lib/dom.js";
+import { Refusal } from "../../lib/notice.js";
 import { sleep } from "../../lib/timing.js";
 import { api, ignoreRefusal } from "../../net/api.js";
-import { Refusal } from "../../lib/notice.js";
 
 while (true) {
   try {

@@ -135,7 +135,8 @@ export function mountLead(page) {
   });
   /** @param {KeyboardEvent} event */
   function onKey(event) {
-    if (!document.body.matches(".planned") || event.altKey || event.ctrlKey || event.metaKey) return;
+    if (!document.body.matches(".planned") || event.altKey || event.ctrlKey || event.metaKey)
+      return;
     const typing =
       event.target instanceof Element &&
       event.target.closest("input, select, textarea, canvas, svg, dialog");
