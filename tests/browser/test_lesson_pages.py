@@ -10,10 +10,13 @@ from playwright.sync_api import expect
 from catlab.lesson.chapters import CHAPTERS
 from catlab.lesson.checks import make_check
 
+# Russian spells these in Latin letters too.
+NAMES = {"reshape", "log", "XOR", "ReLU", "tanh", "MobileNetV", "huggingface"}
 # Text outside formulas and code, with what only screen readers get.
 WORDS = """() => {
     const copy = document.body.cloneNode(true);
     for (const part of copy.querySelectorAll("math, code, .source, .top")) part.remove();
+    for (const part of copy.querySelectorAll(".graph *")) part.append(" "); // labels stand apart
     const hidden = [...copy.querySelectorAll("[aria-label], [alt], [title]")]
         .map(part => part.ariaLabel ?? part.alt ?? part.title);
     return [copy.textContent, ...hidden].join(" ");
@@ -36,7 +39,7 @@ def test_every_page_on_a_russian_phone(visit, server, serious_violations):
         page.goto(f"{server.url}/lesson{path}")
         words = re.sub(r"\(англ\. .*?\)", "", settled(page).evaluate(WORDS))  # terms' English names
         english = set(re.findall(r"[A-Za-z]{3,}", words))
-        assert english <= {"reshape", "log", "XOR", "ReLU", "tanh"}, path
+        assert english <= NAMES, path
         assert page.evaluate(SPILLING) == [], path
         assert page.evaluate("document.getAnimations().length") == 0, path
         assert serious_violations(page) == [], path

@@ -71,3 +71,9 @@ def test_35_of_50_is_56_to_81_per_cent():
     assert luck.wilson(35 / 50, 50).round().tolist() == [56, 81]
     assert "may be luck" in sheet("luck").html
     assert "hardly luck" in sheet("luck", pictures=1000).html
+
+
+def test_the_steps_chart_shows_how_far_each_weight_moves():
+    dots = [mark["points"][0] for mark in sheet("step").charts[0]["marks"][1:]]
+    moves = np.array([1.21, -0.394, 2.018]) - [1.2, -0.4, 2]
+    assert dots == pytest.approx(np.column_stack([[0.5, 0.3, 0.9], moves]), abs=2e-4)

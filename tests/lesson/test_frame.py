@@ -10,7 +10,10 @@ def test_every_chapter_is_on_the_map_and_has_the_same_slides_in_both_languages(s
     contents = server.host.get("/lesson").text
     assert [int(n) for n in re.findall(r'data-progress="(\d+)"', contents)] == list(CHAPTERS)
     for number in CHAPTERS:
-        pages = [server.host.get(f"/lesson/{number}?lang={code}").text for code in ("en", "ru")]
+        pages = [
+            server.host.get(f"/lesson/{number}", headers={"Accept-Language": code}).text
+            for code in ("en", "ru")
+        ]
         english, russian = (re.findall(r'slide" id="([\w-]+)"', page) for page in pages)
         assert english == russian
         assert len(set(english)) == len(english) > 2
