@@ -58,6 +58,7 @@ def test_marks_are_private_and_outlast_a_restart_but_not_the_class(tmp_path):
         assert ok(server.host.get(f"{room}/report"))["questions"] == []
 
         server.restart()
+        phones = [server.guest(cookies=phone.cookies) for phone in phones]
         revealed = reveal(server, room)
         assert revealed["counts"] == [3, 1]
         assert [slip["count"] for slip in revealed["outcome"]["slips"]] == [2]
