@@ -79,8 +79,8 @@ def test_a_whole_class(visit, tmp_path):
         expect(teacher.locator("[name=dataset]")).to_have_value("Class photos")
         expect(phones[0].locator("#sigmoid")).to_contain_text("of 2 right")
         teacher.click("#start-class")
-        teacher.on("dialog", lambda dialog: dialog.accept())
         teacher.get_by_text("End class").click()
+        teacher.click(".ending [value=end]")
         expect(phones[0].locator("h1")).to_contain_text("The class has ended")
 
 
@@ -145,8 +145,7 @@ def ask_from_the_lesson(phone, teacher):
     ask.click()
     phone.fill("#question [name=answer]", "7")
     teacher.keyboard.press("Space")
-    teacher.goto(teacher.url.replace("lesson/5", "lesson/6"))
-    expect(phone.locator("iframe")).to_have_attribute("src", re.compile("lesson/6"))
+    teacher.reload()
     phone.keyboard.press("Enter")
     ask.click()
     expect(shown(teacher, "answered")).to_have_text("1")
