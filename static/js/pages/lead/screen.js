@@ -139,7 +139,7 @@ export function mountLead(page) {
       return;
     const typing =
       event.target instanceof Element &&
-      event.target.closest("input, select, textarea, canvas, svg, dialog");
+      event.target.closest("input, select, textarea, canvas, svg, dialog:modal");
     const slides = document.body.matches(".presenting, .plan-question") && !typing;
     const by = CLICKER[event.key] ?? (slides && !event.defaultPrevented && ARROWS[event.key]);
     if (!by) return;
