@@ -45,7 +45,6 @@ OTHER_ROUTES = (
     "teacher",
     "wall",
     "board",
-    "answers",
     "questions",
     "answers",
     "lesson",
