@@ -19,7 +19,9 @@ _LAB_LINK = re.compile(r'<a href="/\?[^"]*from=([\w-]+)"')
 _LETTERS = {"x": "xX", "w": "wW", "b": "b", "z": "zZ", "yhat": "ŷaA", "y": "yY", "loss": "LJ"}
 _TONES = {letter: tone for tone, letters in _LETTERS.items() for letter in letters}
 _SLOPES = ("dw", "db", "dz", "da", "dW", "dZ", "dA")
-_SYMBOL = re.compile(r'<mover accent="true"><mi>[yY]</mi><mo[^>]*>ˆ|<mi>(\w+)</mi>')
+_SYMBOL = re.compile(r"<mi>(\w+)</mi>")
+# Safari floats an accent far above its letter, so the font has ŷ as one italic glyph.
+_Y_HAT = re.compile(r'<mover accent="true"><mi>y</mi><mo[^>]*>ˆ</mo></mover>')
 
 
 def symbol_tone(symbol: str) -> str | None:
@@ -28,8 +30,6 @@ def symbol_tone(symbol: str) -> str | None:
 
 
 def _coloured(symbol: re.Match[str]) -> str:
-    if not symbol[1]:
-        return symbol[0].replace("<mover", '<mover class="tone-yhat"')
     tone = symbol_tone(symbol[1])
     return f'<mi class="tone-{tone}">{symbol[1]}</mi>' if tone else symbol[0]
 
@@ -53,7 +53,7 @@ def decimal_sign(text: str, language: str) -> str:
 def mathml(tex: str, language: str, *, large: bool = False) -> str:
     markup = _converter(language).convert_with_local_state(tex, displaystyle=large)
     markup = markup.replace(' display="block"', ' displaystyle="true"')
-    markup = _SYMBOL.sub(_coloured, markup)
+    markup = _SYMBOL.sub(_coloured, _Y_HAT.sub("<mi>ŷ</mi>", markup))
     return re.sub("<mn>[^<]*", lambda number: decimal_sign(number[0], language), markup)
 
 

@@ -22,7 +22,7 @@ _POWER = re.compile(r"<msup>(<(\w+)[^>]*>.*?</\2>)")
 def plain(markup: str) -> str:
     """The lesson's HTML as a line of text."""
     markup = _POWER.sub(r"\1^", _FRACTION.sub(r"\1/", markup))
-    return " ".join(html.unescape(re.sub("<[^>]*>", "", markup)).replace("yˆ", "ŷ").split())
+    return " ".join(html.unescape(re.sub("<[^>]*>", "", markup)).split())
 
 
 def as_text(cell: str) -> str:
