@@ -1,5 +1,6 @@
 import csv
 import json
+import os
 import subprocess
 import sys
 import zipfile
@@ -8,7 +9,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from tests.support import catlab, pets_zip, picture_file, pixels_of
+from tests.support import CATLAB, catlab, pets_zip, picture_file, pixels_of
 
 
 @pytest.fixture(scope="module")
@@ -141,3 +142,15 @@ def test_a_name_is_found_however_it_is_spelt_and_a_link_is_written_through(home,
     (tmp_path / "link.npz").symlink_to(tmp_path / "real.npz")
     trained(home, name, "--steps", 1, "--out", tmp_path / "link.npz")
     assert (tmp_path / "real.npz").stat().st_size > 98_000
+
+
+def test_redirected_output_is_utf8_whatever_the_code_page(home, tmp_path):
+    (photo := tmp_path / "кот α.png").write_bytes(picture_file())
+    done = subprocess.run(
+        [*CATLAB, "classify", home / "m.npz", photo, tmp_path / "ёж α.png"],
+        env=os.environ | {"CATLAB_HOME": str(home), "PYTHONIOENCODING": "cp1252"},  # as on Windows
+        capture_output=True,
+        encoding="utf-8",
+    )
+    assert done.stdout.startswith(f"{photo}: ")
+    assert "ёж α.png" in done.stderr

@@ -407,8 +407,12 @@ def _fail(message: str, status: int = 1) -> NoReturn:
 
 
 def main() -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):  # a Windows pipe cannot carry every name
-        sys.stdout.reconfigure(errors="backslashreplace")
+    for stream in (sys.stdout, sys.stderr):
+        # Windows gives a file or a pipe its old code page, which lacks α, or Russian too.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(
+                encoding=stream.encoding if stream.isatty() else "utf-8", errors="backslashreplace"
+            )
     try:
         catlab(prog_name="catlab", standalone_mode=False)
     except click.ClickException as error:
