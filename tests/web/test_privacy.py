@@ -109,6 +109,7 @@ def test_no_route_tells_a_guest_more_when_the_class_is_on_private_pictures(schoo
         *("POST /api/pictures", "DELETE /api/pictures/{picture_id}"),
         "GET /api/rooms/{code}/events",
         "GET /api/rooms/{code}/snapshot",
+        "GET /api/rooms/{code}/me",
         "POST /api/rooms/{code}/offers",
         "GET /api/rooms/{code}/mine",
     }
