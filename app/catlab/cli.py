@@ -360,21 +360,22 @@ def notebook(out: Path, lang: str, solved: bool) -> None:
 @click.option("--chapters", metavar="5,6,7", help="Numbers or ranges. The default is all.")
 @click.option("--variants", type=int, help="How many students. The default is 30.")
 @click.option("--lang", type=click.Choice(["en", "ru"]), default="en", show_default=True)
-@click.option("--seed", type=int, default=0, show_default=True, help="Another gives other numbers.")
+@click.option("--seed", type=int, help="To make an earlier homework again. Random by default.")
 @click.option("--moodle", "bank", type=PATH, metavar="F.xml", help="Save a Moodle question bank.")
 @click.option("--sheets", type=PATH, metavar="F.html", help="Save sheets to print, and F-key.html.")
 def homework(
     chapters: str | None,
     variants: int | None,
     lang: str,
-    seed: int,
+    seed: int | None,
     bank: Path | None,
     sheets: Path | None,
 ) -> None:
     """Make a variant of the lesson's self-checks for each student."""
     from catlab.lesson.homework import moodle, paper  # the other commands start faster without
-    from catlab.lesson.homework.variants import DEFAULT_VARIANTS, make_homework
+    from catlab.lesson.homework.variants import DEFAULT_VARIANTS, make_homework, new_seed
 
+    seed = new_seed() if seed is None else seed
     made = make_homework(chapters, DEFAULT_VARIANTS if variants is None else variants, seed)
     if not (bank or sheets):
         raise click.UsageError("Say what to make: --moodle F.xml, --sheets F.html, or both.")

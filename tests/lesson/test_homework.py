@@ -108,6 +108,20 @@ def test_the_command_and_the_page_give_the_same_files(tmp_path, shared_server):
     assert "/homework" not in guest.get("/lesson").text
 
 
+def test_each_new_homework_draws_a_seed_that_makes_it_again(tmp_path, shared_server):
+    def made(*seed):
+        sheets = tmp_path / "a.html"
+        done = catlab(tmp_path, "homework", "--chapters", 5, "--sheets", sheets, *seed)
+        return done.stdout.split()[-1], sheets.read_bytes()
+
+    seed, sheets = made()
+    assert made()[1] != sheets == made("--seed", seed)[1]
+    assert seed.encode() not in sheets
+    first, second = (shared_server.host.get("/homework?lang=ru").next_request.url for _ in "12")
+    assert first.params["lang"] == "ru"
+    assert first.params["seed"] != second.params["seed"]
+
+
 @pytest.mark.parametrize(
     ("args", "said"),
     [

@@ -1,6 +1,7 @@
 """Which questions each student gets."""
 
 import re
+import secrets
 from dataclasses import dataclass
 from hashlib import sha256
 from random import Random
@@ -73,6 +74,11 @@ def _different_checks(chapter: int, wanted: int, seed: int) -> list[Check]:
         repeats = repeats + 1 if asked in found else 0
         found.setdefault(asked, check)
     return list(found.values())
+
+
+def new_seed() -> int:
+    """Whoever knows the seed can make the key, so there is no fixed default."""
+    return secrets.randbelow(MAX_SEED + 1)
 
 
 def make_homework(chapters: str | None, variants: int, seed: int) -> Homework:

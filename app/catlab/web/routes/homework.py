@@ -4,7 +4,7 @@ from typing import Literal
 from urllib.parse import urlencode
 
 from fastapi import APIRouter, Depends, Request, Response
-from fastapi.responses import HTMLResponse
+from fastapi.responses import HTMLResponse, RedirectResponse
 
 from catlab.core.recipe import MAX_SEED
 from catlab.errors import InputError
@@ -14,6 +14,7 @@ from catlab.lesson.homework.variants import (
     DEFAULT_VARIANTS,
     MAX_VARIANTS,
     make_homework,
+    new_seed,
     read_chapters,
 )
 from catlab.web.context import TheLab, require_host
@@ -36,8 +37,11 @@ async def homework_page(
     lab: TheLab,
     chapters: str | None = None,
     variants: int = DEFAULT_VARIANTS,
-    seed: int = 0,
+    seed: int | None = None,
 ) -> Response:
+    if seed is None:  # it goes into the address, so that a reload keeps sheets and key together
+        query = request.url.include_query_params(seed=new_seed()).query
+        return RedirectResponse(f"/homework?{query}", 303)
     language = language_of(request)
 
     def work() -> Response:
@@ -78,9 +82,9 @@ async def homework_file(
     file: Literal["sheets.html", "key.html", "moodle.xml"],
     request: Request,
     lab: TheLab,
+    seed: int,
     chapters: str | None = None,
     variants: int = DEFAULT_VARIANTS,
-    seed: int = 0,
 ) -> Response:
     """The same files as `catlab homework` writes."""
     language = language_of(request)
