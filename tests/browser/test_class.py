@@ -125,7 +125,7 @@ def answer_questions(phones, teacher):
     for phone, choice in zip(phones, (0, 0, 1), strict=True):
         phone.locator(".choices button").nth(choice).tap()
     expect(shown(teacher, "answered")).to_have_text("3")
-    teacher.get_by_text("Reveal").click()
+    teacher.locator("[data-do=reveal]").click()
     for page in (teacher, phones[1]):
         expect(page.locator(".choices b")).to_have_text(["2", "1"])
 
@@ -134,7 +134,7 @@ def answer_questions(phones, teacher):
     phones[1].fill("[name=answer]", "−7,5")
     phones[1].keyboard.press("Enter")
     expect(shown(teacher, "answered")).to_have_text("1")
-    teacher.get_by_text("Reveal").click()
+    teacher.locator("[data-do=reveal]").click()
     expect(teacher.locator(".choices b")).to_have_text(["0", "1"])
     teacher.get_by_text("Close the question").click()
     expect(phones[0].locator("#question")).to_be_hidden()
@@ -149,7 +149,7 @@ def ask_from_the_lesson(phone, teacher):
     phone.keyboard.press("Enter")
     ask.click()
     expect(shown(teacher, "answered")).to_have_text("1")
-    teacher.get_by_text("Reveal").click()
+    teacher.locator("[data-do=reveal]").click()
     expect(teacher.locator(".choices b")).to_have_text(["0", "1"])
     teacher.keyboard.press("Escape")
     expect(phone.locator("#question")).to_be_hidden()
