@@ -135,5 +135,5 @@ def rows() -> Iterator[Row]:
 
         answer, rate, served = uvloop.run(_busy_class(server, run, room))
         yield Row("200 guests train and upload: teacher's controls, p95", answer, limit=100)
-        yield Row("… while each guest gets", rate, unit="frames/s")
+        yield Row("… while each guest gets", rate, unit="frames/s", least=5)
         yield Row("… and of their uploads are answered", served, unit="%")

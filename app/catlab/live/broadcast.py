@@ -96,6 +96,7 @@ class Channel:
         self._render: Callable[[], Awaitable[bytes]] | None = render
         self._stale = True
         self._pump: asyncio.Task[None] | None = None
+        self._rested_at = 0.0
         self._rendering = False
         self._rendered = asyncio.Event()
         self._hurried = asyncio.Event()
@@ -137,6 +138,12 @@ class Channel:
     async def _send(self) -> None:
         try:
             while self._render and self._stale and self.watched:
+                if (rest := self._rested_at - time.monotonic()) > 0:
+                    with suppress(TimeoutError):
+                        async with asyncio.timeout(rest):
+                            await self._hurried.wait()
+                    self._rested_at = 0
+                    continue
                 started = time.monotonic()
                 self._stale, self._rendering = False, True
                 self._hurried.clear()
@@ -147,9 +154,7 @@ class Channel:
                 self._notify()
                 spent = time.monotonic() - started
                 # A slow render rests as long as it ran, leaving the processor to training.
-                with suppress(TimeoutError):
-                    async with asyncio.timeout(max(self._gap - spent, min(spent, 0.2))):
-                        await self._hurried.wait()
+                self._rested_at = started + max(self._gap, spent + min(spent, 0.2))
         finally:
             self._pump, self._rendering = None, False
             self._notify()

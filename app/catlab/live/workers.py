@@ -19,6 +19,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 HOST = "host"  # the owner of the host's runs; a guest's is their device's cookie
+SHORTEST_REST = 0.002  # seconds; the event loop's timers are no finer
 
 asker: ContextVar[str] = ContextVar("asker", default=HOST)  # whose request is being served
 
@@ -28,10 +29,16 @@ class Workers:
 
     def __init__(self, threads: int, queue: int, rest: float = 0) -> None:
         self._pool = thread_pool(threads, "worker")
-        self._free = queue
+        self._threads, self._queue, self._jobs = threads, queue, 0
         self._rest = rest
         self._rested_at = 0.0
+        self._in_line, self._line_rested_at = asyncio.Lock(), 0.0
         self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+
+    @property
+    def waiting(self) -> int:
+        """The jobs that wait for their turn."""
+        return max(0, self._jobs - self._threads)
 
     async def run(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         def job() -> T:
@@ -48,13 +55,27 @@ class Workers:
         who = asker.get()
         in_turn = self._rest and who != HOST
         async with self._turns.setdefault(who, asyncio.Lock()) if in_turn else nullcontext():
-            if self._free <= 0:
+            if self._jobs >= self._queue:
                 raise BusyError("The server is busy. Try again in a few seconds.")
-            self._free -= 1
+            self._jobs += 1
             try:
                 return await asyncio.get_running_loop().run_in_executor(self._pool, job)
             finally:
-                self._free += 1
+                self._jobs -= 1
+
+    async def run_small(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """For work that is cheaper than handing it over: on the event loop, one job a round."""
+        self._jobs += 1
+        try:
+            async with self._in_line:
+                rest = self._line_rested_at - time.monotonic()
+                await asyncio.sleep(rest if rest > SHORTEST_REST else 0)
+                due, started = max(self._line_rested_at, time.monotonic()), time.thread_time()
+                result = work(*args, **kwargs)
+                self._line_rested_at = due + (1 + self._rest) * (time.thread_time() - started)
+                return result
+        finally:
+            self._jobs -= 1
 
     def close(self) -> None:
         self._pool.shutdown(wait=False, cancel_futures=True)
@@ -116,15 +137,15 @@ def host_allowance() -> Allowance:
 def guest_allowance() -> Allowance:
     """All guests together get a few resting threads, so a crowd slows itself and not the host."""
     return Allowance(
-        clock=Workers(threads=1, queue=UNBOUNDED, rest=1.5),
-        charts=Workers(threads=1, queue=UNBOUNDED, rest=1.5),
+        clock=Workers(threads=1, queue=UNBOUNDED, rest=1),
+        charts=Workers(threads=1, queue=UNBOUNDED, rest=2.5),
         requests=Workers(threads=1, queue=400, rest=0.5),
         lesson=Workers(threads=1, queue=2000, rest=0.5),
         large_photos=Workers(threads=1, queue=60, rest=0.5),
-        tick=0.2,
-        burst=0.002,
+        tick=0.16,
+        burst=0.0016,
         frame_gap=0.2,
-        light_gap=0.2,
+        light_gap=0.12,
         charts_gap=2.0,
         steps=GUEST_STEPS,
         units=GUEST_UNITS,

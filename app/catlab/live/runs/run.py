@@ -15,13 +15,15 @@ from catlab.errors import ConflictError, InputError, NotFoundError
 from catlab.live.runs.protocol import Action, Progress, RunInfo, Speed, Status
 from catlab.live.runs.snapshot import Snapshot, dots
 from catlab.live.runs.viewers import Viewers
-from catlab.live.workers import Pools
+from catlab.live.workers import HOST, Pools
 from catlab.store.datasets import DatasetEntry
 from catlab.store.runs import Plan, Version
 
 T = TypeVar("T")
 
 MORE_STEPS = {"play": 1000, "step": 1}
+SMALL_STEP = 300_000  # multiplications, the test pictures' included
+MOST_SHARES = 8  # of a burst; any smaller, and a move would be all overhead
 AUTO_SECONDS = 30
 AUTO_FIRST_RATE = 2
 
@@ -256,6 +258,11 @@ class Run:
 
     async def _keep_time(self, stop: asyncio.Event) -> None:
         owed, last = 1.0, time.monotonic()  # the first step comes at once
+        clock, learner = self.allowance.clock, self.learner
+        small = (
+            self.owner != HOST and learner.step_work + learner.m * len(learner.test) < SMALL_STEP
+        )
+        move = clock.run  # the first one may have matrices to build
         try:
             while not stop.is_set() and self.status == "playing":
                 now = time.monotonic()
@@ -264,7 +271,8 @@ class Run:
                 if count:
                     async with self._changing:
                         if not stop.is_set():
-                            self.snapshot = await self.allowance.clock.run(self._forward, count)
+                            self.snapshot = await move(self._tick, count)
+                            move = clock.run_small if small else clock.run
                             if not self.playing:
                                 stop.set()  # at the end, so that added steps wait for play
                             self.viewers.touch()
@@ -272,11 +280,21 @@ class Run:
         finally:
             stop.set()
 
+    def _tick(self, count: int) -> Snapshot:
+        snapshot = self._forward(count)
+        if self.viewers.light_feed.watched:  # spares the light frame a turn of its own
+            snapshot.score()
+        return snapshot
+
     def _forward(self, count: int) -> Snapshot:
-        """Move on by `count` steps, or by as many as fit in one burst."""
+        """Move on by `count` steps, or by as many as fit in one burst.
+
+        A crowd shares the burst, so that its runs slow down and do not stutter.
+        """
+        crowd = min(1 + self.allowance.clock.waiting, MOST_SHARES)
         history, goal = self.history, min(self.step + count, self.plan.steps)
-        deadline = time.monotonic() + self.allowance.burst
-        stride = max(1, min(64, 4_000_000 // self.learner.step_work))
+        deadline = time.monotonic() + self.allowance.burst / crowd
+        stride = max(1, min(64, 4_000_000 // self.learner.step_work) // crowd)
         while history.reached < goal and not history.record.overflowed:
             history.extend(min(stride, goal - history.reached))
             if time.monotonic() > deadline:

@@ -1,6 +1,6 @@
 """One step of a run, and its forms on the wire."""
 
-from typing import cast
+from typing import NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +11,7 @@ from catlab.core.examples import Bytes
 from catlab.core.history import History
 from catlab.core.layered import NetworkView
 from catlab.core.learner import Learner, View
-from catlab.core.metrics import score
+from catlab.core.metrics import Score, score
 from catlab.core.model import Array
 from catlab.core.predictor import Predictor
 from catlab.data.pictures import render
@@ -78,6 +78,13 @@ def series(steps: list[int] | NDArray[np.intp], values: Array) -> Series:
     return {"steps": typed(steps), "values": typed(values)}
 
 
+class Scores(NamedTuple):
+    b: float
+    db: float
+    train: Score
+    test: Score
+
+
 class Snapshot:
     """Cheap to hold: the weights are spelt out only when someone looks, on a worker thread."""
 
@@ -87,6 +94,7 @@ class Snapshot:
         self.step = step
         self.state = history.state_at(step)
         self._view: View | None = None
+        self.scores: Scores | None = None
 
     @property
     def view(self) -> View:
@@ -105,17 +113,28 @@ class Snapshot:
         train, test = (series(*thin(costs, points)) for costs in self.history.record.costs)
         return {"train": train, "test": test if len(self.learner.test) else None}
 
+    def score(self) -> Scores:
+        """All the arithmetic that a light frame needs."""
+        if self.scores is None:
+            learner, view = self.learner, self.view
+            train, test = (
+                score(view.z, learner.train.labels),
+                score(view.test_z, learner.test.labels),
+            )
+            self.scores = Scores(view.b, view.db, train, test)
+        return self.scores
+
     def light_frame(self, progress: Progress) -> LightFrame:
-        learner, view = self.learner, self.view
+        learner, scores = self.learner, self.score()
         J, test_J = self.history.record.costs[:, self.step].tolist()
         return {
             **progress,
             "J": J,
             "test_J": test_J if len(learner.test) else None,
-            "b": view.b,
-            "db": view.db,
-            "train": score(view.z, learner.train.labels),
-            "test": score(view.test_z, learner.test.labels),
+            "b": scores.b,
+            "db": scores.db,
+            "train": scores.train,
+            "test": scores.test,
         }
 
     def frame(self, progress: Progress, speed: Speed, unsaved: bool) -> Frame:

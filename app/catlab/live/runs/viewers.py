@@ -71,7 +71,7 @@ async def _light_frame(run: "Run") -> bytes:
         snapshot = run.snapshot
         return to_json(snapshot.light_frame(run.progress(snapshot.step)))
 
-    return await run.allowance.clock.run(render)
+    return render() if run.snapshot.scores else await run.allowance.clock.run(render)
 
 
 async def _charts(run: "Run", pictures: bool) -> bytes:
