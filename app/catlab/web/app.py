@@ -106,9 +106,7 @@ def create_app(settings: Settings) -> FastAPI:
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         # What the first page will ask for gets ready while the browser opens.
-        warming = asyncio.gather(
-            lab.work(assets.packed_plotly), lab.work(home.datasets.all), return_exceptions=True
-        )
+        warming = asyncio.gather(lab.work(home.datasets.all), return_exceptions=True)
         try:
             async with lab.running():
                 yield

@@ -30,6 +30,7 @@ FILES = {
     path.relative_to(STATIC).as_posix(): path for path in STATIC.rglob("*") if path.suffix in TYPES
 }
 IMPORT = re.compile(r'^(?:import|}) [^;]*?"(\.[^"]+\.js)";', re.MULTILINE)
+SHEET_IMPORT = re.compile(rb'^@import "([^"]+)";', re.MULTILINE)
 # Chromium then compiles Plotly on another thread, which takes 40% off the freeze as it starts.
 COMPILE_AHEAD = b"//# allFunctionsCalledOnLoad\n"
 
@@ -59,8 +60,16 @@ def imports_of(module: str) -> list[str]:
     return found[1:]
 
 
+def _content(path: Path) -> bytes:
+    """A style sheet comes with those that it imports, which spares a request for each."""
+    content = path.read_bytes()
+    if path.suffix == ".css":
+        return SHEET_IMPORT.sub(lambda found: _content(path.parent / found[1].decode()), content)
+    return content
+
+
 @cache
-def packed_plotly() -> bytes:
+def _packed_plotly() -> bytes:
     source = Path(str(_plotly.locate_file("plotly/package_data/plotly.min.js")))
     return gzip.compress(COMPILE_AHEAD + source.read_bytes(), compresslevel=6)
 
@@ -83,7 +92,7 @@ router = APIRouter(include_in_schema=False)
 
 @router.get(PLOTLY_URL)
 def plotly(request: Request) -> Response:
-    return _script(packed_plotly(), request)
+    return _script(_packed_plotly(), request)
 
 
 @router.get(STATIC_URL + "/catalog-{language}.js")
@@ -96,4 +105,4 @@ async def static_file(request: Request) -> Response:
     """Read on the spot: a page asks for a hundred small files, and threads cost more."""
     if (path := FILES.get(request.path_params["name"])) is None:
         raise HTTPException(404)
-    return Response(path.read_bytes(), headers=FOREVER, media_type=TYPES[path.suffix])
+    return Response(_content(path), headers=FOREVER, media_type=TYPES[path.suffix])

@@ -1,18 +1,25 @@
 import { find, findAll } from "../../lib/dom.js";
 import { positionOf } from "../../lib/wording.js";
 import * as neuron from "../../views/models/neuron.js";
-import * as pretrained from "../../views/models/pretrained.js";
-import * as network from "./network.js";
 
 /** @typedef {import("../../net/session.js").Shown} Shown */
 /** @typedef {import("./panels.js").Lab} Lab */
 /** @typedef {(part: HTMLElement, lab: Lab) => (shown: Shown) => void} Mount */
+/** @typedef {{weights: Mount, gradient: Mount}} Views */
 
 /**
  * By `viewOf`. Each fills the part of a panel that is marked `data-model` with its name.
- * @type {Record<string, {weights: Mount, gradient: Mount}>}
+ * @type {Record<string, Views>}
  */
-const MODELS = { neuron, network, pretrained };
+const models = { neuron };
+/**
+ * The first screen does without these.
+ * @type {Record<string, () => Promise<Views>>}
+ */
+const LATER = {
+  network: () => import("./network.js"),
+  pretrained: () => import("../../views/models/pretrained.js"),
+};
 
 /** @param {Shown["run"]} run */
 export function viewOf(run) {
@@ -33,7 +40,13 @@ export function modelPanel(id, lab) {
   return (shown) => {
     const model = viewOf(shown.run);
     for (const part of parts) part.toggleAttribute("hidden", part.dataset.model !== model);
-    mounted[model] ??= MODELS[model]?.[id](find(`:scope > [data-model=${model}]`, panel), lab);
+    if (!models[model]) {
+      LATER[model]?.().then((views) => {
+        models[model] = views;
+        lab.repaint();
+      });
+    }
+    mounted[model] ??= models[model]?.[id](find(`:scope > [data-model=${model}]`, panel), lab);
     mounted[model]?.(shown);
   };
 }
