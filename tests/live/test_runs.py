@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import pytest
 
+from catlab.core.history import trained
 from catlab.core.recipe import Recipe
 from catlab.data.dataset import Dataset
 from catlab.errors import BusyError, ConflictError, NotFoundError
@@ -35,6 +36,22 @@ def test_the_automatic_speed_starts_slowly_and_takes_about_half_a_minute():
     seconds = [1 / steps_per_second("auto", step, 2000) for step in range(2000)]
     assert sum(seconds[:10]) > 3
     assert 25 < sum(seconds) < 35
+
+
+def test_a_crowd_of_guests_ends_where_each_would_alone(runs, run_async):
+    async def scenario():
+        crowd = [await create(runs, f"guest {i}") for i in range(12)]
+        for run in crowd:
+            await run.adjust(steps=200, speed="max")
+            run.play()
+        async with asyncio.timeout(30):
+            while any(run.playing for run in crowd):
+                await asyncio.sleep(0.01)
+        alone = trained(crowd[0].learner, crowd[0].alpha_at(0), 200).state_at(200)
+        assert all((run.snapshot.state == alone).all() for run in crowd)
+        await runs.close()
+
+    run_async(scenario())
 
 
 def test_a_run_left_alone_is_paused_then_freed_and_the_hosts_comes_back(runs, run_async):

@@ -147,7 +147,7 @@ def _shrunk(square: Bytes) -> Bytes:
     for _ in range(2):  # each shrinks the first axis, and puts it last
         values = values.reshape(len(square), -1).T @ weights
         np.rint(values.clip(0, 255, out=values), out=values)
-    return np.dstack(values.astype(np.uint8).reshape(3, SIDE, SIDE))
+    return np.dstack(list(values.astype(np.uint8).reshape(3, SIDE, SIDE)))
 
 
 @cache
