@@ -17,7 +17,7 @@ from catlab.core.examples import Bytes, LargePictures, LargeReader
 from catlab.data.pictures.decoding import WORKERS
 from catlab.data.pictures.large_file import LargeFile
 from catlab.errors import CatlabError, StorageError
-from catlab.store.files import replacing
+from catlab.store.files import open_deletable, replacing
 
 CHECKSUM = np.dtype("<i8")
 NO_LARGE = -1  # in place of a checksum
@@ -81,7 +81,7 @@ def open_large(path: Path, checksums: bytes, count: int, name: str) -> LargePict
         return LargePictures([partial(LargeFile(None, damaged).read, 0, 0)] * count)
     stream = None
     with suppress(OSError):
-        stream = path.open("rb")
+        stream = open_deletable(path)
     file, sums = LargeFile(stream, damaged), np.frombuffer(checksums, CHECKSUM)
     places = np.cumsum(sums != NO_LARGE) - 1
     return LargePictures(
