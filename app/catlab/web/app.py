@@ -36,13 +36,15 @@ LAB_ROUTES = (
     "encoder",
     "features",
     "teaching",
+    "lead",
+    "pairing",
+    "teacher",
 )
 OTHER_ROUTES = (
     "imports",
     "camera",
     "student",
     "photos",
-    "teacher",
     "wall",
     "board",
     "questions",
@@ -50,8 +52,6 @@ OTHER_ROUTES = (
     "lesson",
     "lesson_extras",
     "homework",
-    "lead",
-    "pairing",
 )
 
 
