@@ -7,11 +7,12 @@ import sqlite3
 import threading
 import time
 from contextlib import closing, suppress
-from itertools import count
+from itertools import count, cycle
 
 import httpx2
 import pytest
 
+from catlab.store.reports import ReportFile
 from tests.support import (
     App,
     Server,
@@ -23,15 +24,21 @@ from tests.support import (
     play_through,
     wait_for,
 )
+from tests.web.test_answers import answer, ask, name, sheet
+from tests.web.test_camera import film, send, start
+from tests.web.test_lead import go
+from tests.web.test_rooms import join, start_class
+from tests.web.test_teaching import held, teach, undo
 
 KILLS = int(os.environ.get("CATLAB_KILLS", 4))
 
 
 def test_nothing_acknowledged_is_lost_to_a_kill(tmp_path):
     frames, datasets, numbers, pets = {}, [], count(), pets_zip(each=20)
+    models = cycle([[], [4, 3]])
 
     def train(host):
-        run = new_run(host, alpha=0.1, steps=100_000)
+        run = new_run(host, alpha=0.1, steps=100_000, hidden=next(models))
         ok(host.patch(f"/api/runs/{run['id']}", json={"speed": 1000}))
         while True:
             control(host, run, "play")
@@ -39,7 +46,7 @@ def test_nothing_acknowledged_is_lost_to_a_kill(tmp_path):
             step = control(host, run, "pause")["step"]
             if step:
                 frame = ok(host.get(f"/api/runs/{run['id']}/frame"))
-                frames[run["id"]] = (step, frame["J"], frame["w"])
+                frames[run["id"]] = (step, frame["J"], frame["z"], frame.get("w"))
 
     def bring_pictures(host):
         while True:
@@ -66,9 +73,9 @@ def test_nothing_acknowledged_is_lost_to_a_kill(tmp_path):
                 worker.join()
             server.restart(signal.SIGKILL)
 
-        for run_id, (step, J, w) in frames.items():
+        for run_id, (step, *seen) in frames.items():
             frame = ok(server.host.get(f"/api/runs/{run_id}/steps/{step}"))
-            assert (frame["J"], frame["w"]) == (J, w)
+            assert [frame["J"], frame["z"], frame.get("w")] == seen
         listed = [entry["name"] for entry in ok(server.host.get("/api/datasets"))]
         assert set(datasets) <= set(listed)
         assert all(new_run(server.host, dataset=name)["m_train"] == 32 for name in listed[2:])
@@ -120,6 +127,49 @@ def test_a_full_disk_is_reported_damages_nothing_and_passes(tmp_path):
         wait_for(lambda: not ok(host.get(f"{path}/frame"))["unsaved"])
         server.restart(signal.SIGKILL)
         assert ok(server.host.get(path))["reached"] == 500
+
+
+def test_features_takes_teaching_answers_and_the_plan_outlast_a_full_disk_and_a_kill(encoder_home):
+    resource = pytest.importorskip("resource")
+    if not hasattr(resource, "prlimit"):
+        pytest.skip("limiting another process's files needs Linux")
+    with Server(encoder_home, "--share") as server:
+        host, reel = server.host, start(server.host)
+        for y in (0, 1):
+            ok(send(host, reel, y, y, film(y, 4)))
+        ok(host.post(f"{reel}/train"))
+        names = {"name": "takes", "classes": ["no", "yes"]}
+        ok(host.post(f"{reel}/save", json=names))
+        run, room = start_class(server, dataset="takes", features="pretrained", hidden=[3], steps=9)
+        phone, photo = join(server, room), held(host, 1)
+        question = ask(server, room, kind="typed", text="2 + 2?", number="4")
+        files = set((encoder_home / "datasets").iterdir())
+
+        resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (0, -1))
+        assert host.post(f"{reel}/save", json=names).status_code == 507
+        assert teach(host, run, 1, photo).status_code == 507
+        name(phone, room, "Sasha")
+        answer(phone, room, question, "4")
+        assert set((encoder_home / "datasets").iterdir()) == files
+
+        resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (-1, -1))
+        report = ReportFile(encoder_home, room.rpartition("/")[2])
+        wait_for(lambda: len(report.read()) == 3, 10)  # though nobody answers again
+        taught = ok(teach(host, run, 1, photo))["run"]
+        go(host, "neuron", position=2)
+        path = f"/api/runs/{taught['id']}"
+
+        def kept():
+            lead, picture = ok(server.host.get("/api/lead")), {"number": 6}  # the taught picture
+            asked = [server.host.get(f"{path}/steps/7"), server.host.get(f"{path}/teaching")]
+            asked.append(server.host.post(f"{path}/verdict", json=picture))
+            return [*map(ok, asked)], lead["step"]["position"], sheet(server, room, "en")
+
+        before = kept()
+        server.restart(signal.SIGKILL)
+        assert kept() == before
+        assert before[2][1][:2] == ["Sasha", "1"]
+        assert ok(undo(server.host, taught))["dataset"]["name"] == "takes"
 
 
 def test_two_servers_that_move_one_run_keep_both_versions(tmp_path):

@@ -2,10 +2,12 @@
 
 import re
 import signal
+from collections import defaultdict
 
 import pytest
 
 from tests.support import (
+    App,
     Server,
     control,
     events,
@@ -17,6 +19,7 @@ from tests.support import (
     wait_for,
 )
 from tests.web.test_rooms import approve, at_once, join, offer, start_class, state_of
+from tests.web.test_teaching import held, teach
 
 # The whole of what a phone may hear of a private run. A new field fails until it is judged here.
 HARMLESS = {
@@ -114,6 +117,60 @@ def test_no_route_tells_a_guest_more_when_the_class_is_on_private_pictures(schoo
         "GET /api/rooms/{code}/mine",
     }
     assert_private(phone, room)
+
+
+def test_what_the_host_can_ask_of_each_private_model_a_guest_cannot(encoder_home):
+    """A refusal proves nothing if the request was wrong, so the host sends the same one."""
+    photo = {"files": {"file": picture_file()}}
+    bodies = {
+        "control": {"json": {"action": "pause"}},
+        "race": {"json": {"alphas": [0.001]}},
+        "teaching": {"json": {"label": 1, "pictures": []}},
+        "{run_id}": {"json": {"speed": 5}},
+        "{dataset_id}": {"json": {"name": "family"}},
+        **dict.fromkeys(["classify", "look", "why"], photo),
+    }
+    asked, answered = set(), set()
+    with App(encoder_home, share=True) as server:
+        host = server.host
+        import_zip(host, pets_zip(each=5), "family")
+        paths = ok(host.get("/openapi.json"))["paths"]
+        for model in [{}, {"hidden": [3]}, {"features": "pretrained"}]:
+            run, room = start_class(server, dataset="family", steps=3, step=3, **model)
+            phone = join(server, room)
+            assert_private(phone, room)
+            for route in ("classify", "why"):
+                assert classify(phone, room, f"{route}?own={run['id']}").status_code == 404
+            ids = {"code": room.rpartition("/")[2], "run_id": run["id"]}
+            ids["digest"] = re.search("[0-9a-f]{8,}", run["dots"]["sheet"])[0]
+            ids["dataset_id"] = run["dataset"]["id"]
+            for template in filter(re.compile("run_id|digest|dataset_id|/why").search, paths):
+                path = template.format_map(defaultdict(int, ids))
+                body = bodies.get(template.rpartition("/")[2], {"json": {"number": 0}})
+                for method in paths[template].keys() - {"delete"}:
+                    asked.add((method, template))
+                    sent = {} if method == "get" else body
+                    with phone.stream(method, path, **sent) as refusal:
+                        assert refusal.status_code in (403, 404), (model, path)
+                    with host.stream(method, path, **sent) as answer:
+                        if answer.is_success:
+                            answered.add((method, template))
+            ok(host.put(f"{room}/shown", json={"run": run["id"]}))
+            assert phone.get(run["dots"]["sheet"]).status_code == 200
+            assert server.guest().get(run["dots"]["sheet"]).status_code == 404
+            ok(classify(phone, room, "why"))
+    assert asked - answered == {("post", "/api/runs/{run_id}/teaching/undo")}  # nothing was taught
+
+
+def test_a_working_copy_is_private_even_of_what_was_shown(school):
+    for dataset in ("drawn", "friends"):
+        run, room = start_class(school, dataset=dataset, steps=2)
+        ok(school.host.put(f"{room}/shown", json={"run": run["id"]}))
+        taught = ok(teach(school.host, run, 1, held(school.host, 1)))["run"]
+        ok(school.host.patch(room, json={"run": taught["id"]}))
+        assert_private(phone := join(school, room), room)
+        assert phone.get(taught["dots"]["sheet"]).status_code == 404
+        assert phone.post("/api/runs", json={"dataset": f"{dataset} +"}).status_code == 404
 
 
 def test_showing_is_for_one_dataset_and_one_class_and_can_be_undone(school):
