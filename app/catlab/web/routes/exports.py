@@ -1,12 +1,12 @@
 """Downloads of a run, as of the step on show or of `?step=`."""
 
 import tempfile
-from collections.abc import Iterator
 from typing import IO
 from urllib.parse import quote
 
 from fastapi import APIRouter, Response
 from fastapi.responses import StreamingResponse
+from starlette.background import BackgroundTask
 
 from catlab.core.predictor import Predictor
 from catlab.live.runs.run import Run
@@ -58,14 +58,12 @@ async def download_script(run: OwnRun, lab: TheLab, step: int | None = None) -> 
 
     def pack(at: Snapshot) -> IO[bytes]:
         with storage_errors(lab.home.folder):
-            file = tempfile.TemporaryFile(dir=lab.home.folder)  # noqa: SIM115 - chunks closes it
+            file = tempfile.TemporaryFile(dir=lab.home.folder)  # noqa: SIM115 - closed once sent
             exports.write_script(file, at.history, last, predictor, lab.home.encoder)
             file.seek(0)
         return file
 
-    def chunks(file: IO[bytes]) -> Iterator[bytes]:
-        with file:
-            yield from iter(lambda: file.read(2**20), b"")
-
     packed = await run.compute(pack)
-    return StreamingResponse(chunks(packed), 200, _attachment(run, last, ".zip"), "application/zip")
+    chunks, headers = iter(lambda: packed.read(2**20), b""), _attachment(run, last, ".zip")
+    close = BackgroundTask(packed.close)  # after a cancelled download too
+    return StreamingResponse(chunks, 200, headers, "application/zip", close)
