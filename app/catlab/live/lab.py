@@ -79,6 +79,8 @@ class Lab:
                 self.pictures.tidy()
                 await self.runs.tidy()
                 await self.work(self.home.rooms.erase_ended)
+                for room in self.rooms.all():
+                    await room.report.save(self.home)  # what a full disk held back
                 await self.teaching.tidy()
                 if second % SWEEP_SECONDS == 2:
                     await self.work(self.imports.tidy)

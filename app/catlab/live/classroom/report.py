@@ -103,9 +103,10 @@ class Report:
         async with self._saving:
             if self._saved_version >= wanted or self._ended:
                 return
-            batch, self._unsaved, self._saved_version = self._unsaved, {}, self.version
+            batch, self._unsaved, version = self._unsaved, {}, self.version
             try:
                 await asyncio.to_thread(ReportFile(home.folder, self._code).write, batch)
+                self._saved_version = version
             except StorageError:  # a full disk must not stop the lesson; the next save tries again
                 self._unsaved = batch | self._unsaved
                 home.notices.add(
