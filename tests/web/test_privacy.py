@@ -60,7 +60,8 @@ def classify(phone, room, route="classify"):
 def assert_private(phone, room):
     for name, message in heard(phone, room):
         told = {key for key, value in message.items() if value is not None}
-        assert told == HARMLESS.get(name, set()), name
+        absent = {"safe_alpha"} if message.get("units") else set()  # a network has none
+        assert told == HARMLESS.get(name, set()) - absent, name
     for refusal in (branch_off(phone, room), classify(phone, room), classify(phone, room, "why")):
         assert (refusal.status_code, "private" in refusal.text) == (403, True)
 
@@ -108,7 +109,7 @@ def test_no_route_tells_a_guest_more_when_the_class_is_on_private_pictures(schoo
         "POST /api/lesson/picture",
         *("GET /api/lesson/checks/{chapter}/{seed}", "GET /api/lesson/notebook.ipynb"),
         *("GET /api/datasets", "GET /api/encoder", "GET /camera", "POST /api/reels"),
-        "POST /api/runs",
+        *("POST /api/runs", "GET /remote", "POST /api/pairing"),
         *("POST /api/pictures", "DELETE /api/pictures/{picture_id}"),
         "GET /api/rooms/{code}/events",
         "GET /api/rooms/{code}/snapshot",

@@ -25,6 +25,7 @@ SHARD_ROWS = 500  # below this a thread costs more than it saves
 SHARED_BY_THREADS = 1500  # rows, from which a product is worth a second thread
 FEW_VECTORS = 7  # up to here, a product for each is faster than one product for all
 CACHE_BYTES, STRIP_ROWS = 1_000_000, 16
+GRAM_ROWS = 1500  # at once, since the sums take six times the memory of their result
 EXACT_COLUMNS = 1024  # 1024 · 128² = 2²⁴, up to which float32 holds every integer
 
 _blas = cache(ThreadpoolController)
@@ -131,6 +132,9 @@ def gram(left: Bytes, right: Bytes) -> NDArray[np.int32]:
 
     Bytes are shifted to −128…127 so that long stretches of columns sum without rounding.
     """
+    if right is not left and len(left) > GRAM_ROWS:
+        bands = range(0, len(left), GRAM_ROWS)
+        return np.concatenate([gram(left[first : first + GRAM_ROWS], right) for first in bands])
     columns = left.shape[1]
 
     def work(starts: range) -> NDArray[np.int32]:

@@ -25,6 +25,7 @@ from catlab.core.sight import PIXELS
 # Past this, XᵀX takes more time to build and memory to hold than a lesson wins back.
 MAX_PICTURE_SPACE = 6000
 MAX_ON_FEATURES = 2000  # 576 weights are soon cheaper to keep as they are
+MAX_TEST_MATRIX = 40_000_000  # numbers; with more test pictures, w is spelt out for them
 
 
 class Pictures(Protocol):
@@ -125,7 +126,9 @@ class PictureSpace(Space):
         self.start[:, self._s] = np.eye(k)
         self.start[:, -1] = b0 + W0 @ self.mean
         self.work = m * m
-        self.nbytes = 8 * self.start.shape[1] * (m + len(problem.test_X)) + W0.nbytes
+        self._few_tests = m * len(problem.test_X) <= MAX_TEST_MATRIX
+        rows = m + len(problem.test_X) * self._few_tests
+        self.nbytes = 8 * self.start.shape[1] * rows + W0.nbytes
         self._matrix = self._z_matrix(self.X, problem.gram)
         self._to_bias = np.zeros(self.start.shape[1])
         self._to_bias[:m] = self._to_bias[-1] = 1
@@ -193,7 +196,9 @@ class PictureSpace(Space):
         return norm
 
     def test_z(self, states: Array) -> Array:
-        return states @ self._test_matrix.T
+        if self._few_tests:
+            return states @ self._test_matrix.T
+        return self.problem.test_X.project(self.weights(states)) + self.bias(states)[:, None]
 
 
 class _Block:

@@ -1,5 +1,6 @@
 """The runs in memory: making them, branching them, and letting them go."""
 
+import asyncio
 import secrets
 import time
 from collections.abc import Awaitable, Callable, Sequence
@@ -30,6 +31,7 @@ FOLD_AFTER = 5  # seconds with nobody watching or asking
 PAUSE_AFTER = 60
 FREE_AFTER = 15 * 60
 HOST_RUNS = 100  # in memory; idle runs past these, or past the cache's budget, wait on disk
+HOST_HISTORY_BYTES = 500_000_000  # past this, too
 RUNS_PER_GUEST = 3
 GUEST_RUNS = 400
 GUEST_HISTORY_BYTES = 1_000_000_000  # one network's checkpoints run to tens of megabytes
@@ -170,6 +172,9 @@ class Runs:
             steps=min(most, run.plan.steps),
         )
         branch = await self.open(owner, plan, run.record().until(step))
+        if run.owner != HOST:  # a guest's past still counts when the run that made it has gone
+            shared = self._inherited.get(run.id, 0)
+            self._inherited[branch.id] = min(self._inherited[branch.id], shared)
         await branch.set_alpha(alpha)
         branch.steered = True
         await branch.adjust(speed=run.speed if owner == run.owner else None)
@@ -184,6 +189,9 @@ class Runs:
         It repeats a schedule of α, unless α has been set by hand: then it starts with that α.
         """
         async with run.commanding:
+            trains = action in ("play", "toggle", "step") and not run.playing
+            if trains and run.owner != HOST and self._guests_are_full():
+                raise _crowded()
             alphas = [(0, run.alpha_at(run.step))] if run.steered else run.history.record.alphas
             await run.control(action, step, onward)
             if not run.playing:
@@ -312,11 +320,29 @@ class Runs:
         own = len(run.history.record.checkpoints) - self._inherited[run.id]
         return own * run.learner.start.nbytes
 
+    def _guests_are_full(self) -> bool:
+        guests = (run for run in self._runs.values() if run.owner != HOST)
+        return sum(map(self._history_bytes, guests)) > GUEST_HISTORY_BYTES
+
+    async def _bound_guests_histories(self) -> None:
+        """They grow as they play. Idle runs make room, and failing that the others stop."""
+        lately = time.monotonic() - PAUSE_AFTER
+        for run in self._oldest_first(lambda run: run.owner != HOST and run.last_used < lately):
+            if not self._guests_are_full():
+                return
+            if self._spare(run):
+                self.free(run)
+        if self._guests_are_full():
+            playing = [run for run in self.live() if run.owner != HOST and run.playing]
+            await asyncio.gather(*(run.pause() for run in playing))
+
     def _make_room_for_host(self, learner: Learner) -> None:
         own = self._oldest_first(lambda run: run.owner == HOST)
         for run in list(filter(self._spare, own)):
             costs_extra = run.learner.shared != learner.shared
-            if len(own) >= HOST_RUNS or (costs_extra and not self._fits(learner, own)):
+            past = sum(len(r.history.record.checkpoints) * r.learner.start.nbytes for r in own)
+            many = len(own) >= HOST_RUNS or past > HOST_HISTORY_BYTES
+            if many or (costs_extra and not self._fits(learner, own)):
                 own.remove(run)
                 self.free(run)
 
@@ -329,7 +355,7 @@ class Runs:
         def crowded() -> bool:
             return (
                 len(guests) >= GUEST_RUNS
-                or sum(map(self._history_bytes, guests)) > GUEST_HISTORY_BYTES
+                or self._guests_are_full()
                 or not self._fits(learner, guests, hosts)
             )
 
@@ -339,10 +365,11 @@ class Runs:
             guests.remove(run)
             self.free(run)
         if crowded():
-            raise BusyError("Too many people are training at once. Try again in a minute.")
+            raise _crowded()
 
     async def tidy(self) -> None:
         """Call every second or so: saves what moved, pauses and frees what was left."""
+        await self._bound_guests_histories()
         now = time.monotonic()
         for run in self.live():
             if run.watched:
@@ -366,6 +393,10 @@ class Runs:
 
 def _held(runs: Sequence[Run]) -> list[Sized]:
     return [thing for run in runs for thing in run.learner.shared]
+
+
+def _crowded() -> BusyError:
+    return BusyError("Too many people are training at once. Try again in a minute.")
 
 
 def _gone() -> NotFoundError:
