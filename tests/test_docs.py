@@ -16,9 +16,9 @@ from catlab.core.recipe import Recipe
 from tests.support import ok, pets_zip, picture_file
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 INTERFACES = (ROOT / "docs/interfaces.md").read_text()
-TEACHING = (ROOT / "docs/teaching.md").read_text()
+LAB = (ROOT / "docs/lab.md").read_text()
 
 
 def anchor_of(heading):
@@ -74,7 +74,7 @@ def test_every_setting_of_a_link_is_documented():
     names = re.findall(r'^  (?:(\w+): \{|\["(\w+)", \{)', table, re.MULTILINE)
     names = [*map("".join, names), *(field.name for field in fields(Recipe))]
     assert len(names) == 15
-    assert [name for name in names if f"`{name}`" not in TEACHING] == []
+    assert [name for name in names if f"`{name}`" not in LAB] == []
 
 
 def test_documented_routes_exist(server):

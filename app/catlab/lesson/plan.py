@@ -1,4 +1,4 @@
-"""A lesson plan: a text file with a step on each line. docs/teaching.md gives the format."""
+"""A lesson plan: a text file with a step on each line. docs/plans.md gives the format."""
 
 import re
 from dataclasses import dataclass, field, replace
