@@ -51,11 +51,13 @@ def read_slowly(port, path, header, bits_per_second, seconds):
     return int(FRAME.findall(received)[-1])
 
 
-async def post(port, path, header, *, message=None, picture=None):
+async def post(port, path, header, *, message=None, picture=None, fields=None):
     """The status and the body."""
     kind, body = "application/json", json.dumps(message).encode()
     if picture:
-        part = f'--{BOUNDARY}\r\nContent-Disposition: form-data; name="file"; filename="a"\r\n\r\n'
+        start = f"--{BOUNDARY}\r\nContent-Disposition: form-data; name="
+        part = "".join(f'{start}"{key}"\r\n\r\n{text}\r\n' for key, text in (fields or {}).items())
+        part += f'{start}"file"; filename="a"\r\n\r\n'
         body = part.encode() + picture + f"\r\n--{BOUNDARY}--\r\n".encode()
         kind = f"multipart/form-data; boundary={BOUNDARY}"
     headers = [header, f"Content-Type: {kind}", f"Content-Length: {len(body)}", "Connection: close"]
