@@ -1,4 +1,4 @@
-"""Watch logistic regression learn cat / not cat."""
+"""Watch a machine learn cat / not cat."""
 
 from typing import TYPE_CHECKING
 

@@ -5,13 +5,14 @@ from functools import cache, partial
 from babel.numbers import format_decimal
 from fastapi import Request
 from fastapi.responses import HTMLResponse
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment
 
 from catlab.core.recipe import DEFAULT_STEPS, MAX_LAYERS, MAX_UNITS, OPTIONS
 from catlab.data.importing import limits
 from catlab.data.pictures import reader
-from catlab.i18n import LANGUAGES, translator
+from catlab.i18n import LANGUAGES
 from catlab.live import large_photos
+from catlab.templating import new_environment
 from catlab.web.access import COOKIE_SECONDS
 from catlab.web.assets import PLOTLY_URL, STATIC_URL, imports_of
 from catlab.web.language import LANGUAGE_COOKIE, language_of, worded
@@ -36,16 +37,8 @@ def _facts() -> dict[str, object]:
 
 @cache
 def templates(language: str) -> Environment:
-    environment = Environment(
-        loader=PackageLoader("catlab.templates", ""),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    environment = new_environment(language)
     environment.globals.update(
-        _=translator(language),
-        lang=language,
         static=STATIC_URL,
         plotly=PLOTLY_URL,
         imports_of=imports_of,

@@ -7,8 +7,6 @@ from importlib.resources import files
 from random import Random
 from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
 from catlab.core.recipe import MAX_SEED
 from catlab.i18n import N_, translator
 from catlab.lesson.chapters import cover
@@ -16,6 +14,7 @@ from catlab.lesson.checks import DECIMALS, NOISE, Check
 from catlab.lesson.homework.variants import Homework
 from catlab.lesson.sheet import Sheet
 from catlab.lesson.why import Why, why_question
+from catlab.templating import new_environment
 
 PAGE_ROOM, WHY_ROOM = 20, 3  # in the heights of a numeric question
 LETTERS = N_("ABCD")
@@ -47,21 +46,12 @@ def _written(value: float, language: str) -> str:
 @cache
 def parts(language: str) -> Any:
     """The macros of homework/paper.html."""
-    environment = Environment(
-        loader=PackageLoader("catlab.templates", ""),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
     helpers = {
-        "_": translator(language),
-        "lang": language,
         "letters": translator(language)(LETTERS),
         "written": lambda value: _written(value, language),
         "title_of": lambda chapter: cover(chapter, language).title,
     }
-    return environment.get_template("homework/paper.html").make_module(helpers)
+    return new_environment(language).get_template("homework/paper.html").make_module(helpers)
 
 
 @cache
