@@ -33,6 +33,15 @@ export function reachOf(values) {
   return reach;
 }
 
+/**
+ * @param {number} value
+ * @param {number} low wins if it is above `high`
+ * @param {number} high
+ */
+export function clamp(value, low, high) {
+  return Math.max(low, Math.min(high, value));
+}
+
 /** @param {number} z */
 export function sigmoid(z) {
   return 1 / (1 + Math.exp(-z));

@@ -1,6 +1,8 @@
+import { clamp } from "./arrays.js";
 import { boundaryOf, grain, moved, valuesOf, WHOLE } from "./chart-dragging.js";
 import { el, setText } from "./dom.js";
 import { significant } from "./format.js";
+import { still } from "./glide.js";
 import { t } from "./i18n.js";
 
 const ROLL_MS = 2000;
@@ -92,7 +94,7 @@ function place({ x, y }, [a, b]) {
  * @param {(field: string) => string} nameOf
  */
 function handle({ kind, tone, label, fields = [] }, index, part, point, nameOf) {
-  const at = point.map((share) => Math.min(Math.max(share, 0), 100));
+  const at = point.map((share) => clamp(share, 0, 100));
   const look = kind === "ring" ? "ring" : "dot";
   const words = kind === "dot" ? label : kind === "boundary" && part ? "w" : "";
   const dot = /** @type {HTMLElement} */ (spot(`${look} handle tone-${tone}`, at, words));
@@ -128,9 +130,9 @@ function sides(chart, mark) {
 /** @param {number[][]} path */
 function rollingBall(path) {
   const ball = spot("dot ball tone-ink", path[path.length - 1]);
-  if (ball && !matchMedia("(prefers-reduced-motion: reduce)").matches) {
+  if (ball && !still.matches) {
     /** @param {number} at */
-    const inside = (at) => `${Math.min(Math.max(at, 0), 100)}%`;
+    const inside = (at) => `${clamp(at, 0, 100)}%`;
     const frames = path.map(([x, y]) => ({ left: inside(x), top: inside(y) }));
     ball.animate(frames, ROLL_MS);
   }
@@ -256,7 +258,7 @@ export class ChartView {
     const box = this.#marks.getBoundingClientRect();
     const shares = [(clientX - box.left) / box.width, (box.bottom - clientY) / box.height];
     return [x, y].map(({ low, high }, i) => {
-      const value = low + (high - low) * Math.min(Math.max(shares[i], 0.01), 0.99);
+      const value = low + (high - low) * clamp(shares[i], 0.01, 0.99);
       return Number(value.toFixed(high - low > 2 ? 1 : 2));
     });
   }

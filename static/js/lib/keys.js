@@ -1,9 +1,15 @@
+import { clamp } from "./arrays.js";
 import { SIDE } from "./pixels.js";
 
 /** @typedef {{row: number, column: number}} Pixel */
 
-/** @type {Record<string, number[]>} */
-const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
+/** @type {Record<string, number[] | undefined>} rows down, and columns to the right */
+export const ARROWS = {
+  ArrowUp: [-1, 0],
+  ArrowDown: [1, 0],
+  ArrowLeft: [0, -1],
+  ArrowRight: [0, 1],
+};
 
 /**
  * The pixel nearest to a place on a picture.
@@ -13,7 +19,7 @@ const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowR
  */
 export function pixelAt(row, column) {
   /** @param {number} value */
-  const within = (value) => Math.max(0, Math.min(SIDE - 1, Math.floor(value) || 0));
+  const within = (value) => clamp(Math.floor(value) || 0, 0, SIDE - 1);
   return { row: within(row), column: within(column) };
 }
 

@@ -1,3 +1,4 @@
+import { clamp } from "./arrays.js";
 import { el, setText } from "./dom.js";
 import { significant } from "./format.js";
 import { baseLayout, CONFIG } from "./plotly.js";
@@ -43,7 +44,7 @@ export class Plot extends Surface {
         zerolinecolor: look.muted,
         exponentformat: "power",
         minexponent: 6,
-        nticks: Math.max(3, Math.min(7, Math.floor(room / look.text))),
+        nticks: clamp(Math.floor(room / look.text), 3, 7),
         tickangle: 0,
         ticklabelstandoff: 3,
         ...options,

@@ -1,3 +1,4 @@
+import { clamp } from "../lib/arrays.js";
 import { significant } from "../lib/format.js";
 import { t } from "../lib/i18n.js";
 import { line, Plot } from "../lib/plot.js";
@@ -15,7 +16,7 @@ export class BowlChart extends Plot {
    */
   plot({ u, v, cost, steps, path: [x, y] }, step) {
     // The walls are far higher than the floor, so levels are evenly spaced in log J.
-    const z = cost.map((row) => row.map((J) => Math.log10(Math.min(1e30, Math.max(J, 1e-6)))));
+    const z = cost.map((row) => row.map((J) => Math.log10(clamp(J, 1e-6, 1e30))));
     const [low, high] = [Math.min(...z.flat()), Math.max(...z.flat())];
     const ticks = [0.02, 0.25, 0.5, 0.75, 0.98].map((share) => low + share * (high - low));
     const next = steps.findIndex((sampled) => sampled >= step);

@@ -1,3 +1,4 @@
+import { clamp } from "../lib/arrays.js";
 import { act, el, find, findAll, show } from "../lib/dom.js";
 import { significant, typed } from "../lib/format.js";
 import { classNames, datasetTitle, t } from "../lib/i18n.js";
@@ -135,7 +136,7 @@ export class Controls {
   listDatasets(datasets) {
     const options = datasets.map((each) => el("option", { value: each.name }, datasetTitle(each)));
     this.dataset.replaceChildren(...options);
-    this.dataset.size = Math.max(2, Math.min(8, options.length));
+    this.dataset.size = clamp(options.length, 2, 8);
     this.#refresh();
   }
 

@@ -1,4 +1,4 @@
-import { floatsOf } from "../lib/arrays.js";
+import { clamp, floatsOf } from "../lib/arrays.js";
 
 /** @import {Frame} from "../state/types.js" */
 /** @import {Plot} from "../lib/plot.js" */
@@ -36,7 +36,7 @@ export class CostTip {
       const share = ((y.type === "log" ? Math.log10(J) : J) - low) / (top - low);
       return [
         margin.l + Math.min(1, at / end) * (width - margin.l - margin.r),
-        floor - Math.max(0, Math.min(1, share)) * (floor - margin.t),
+        floor - clamp(share, 0, 1) * (floor - margin.t),
       ];
     };
     /** @type {(points: [number, number][], colour: string, width: number, dash?: number[]) => void} */

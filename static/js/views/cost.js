@@ -1,4 +1,4 @@
-import { floatsOf, reachOf } from "../lib/arrays.js";
+import { clamp, floatsOf, reachOf } from "../lib/arrays.js";
 import { find } from "../lib/dom.js";
 import { Easing } from "../lib/easing.js";
 import { fixed, significant } from "../lib/format.js";
@@ -48,7 +48,7 @@ export class CostChart {
       if (!scene || !this.#wanted) return;
       const { l, r } = this.plot.margin;
       const share = (this.plot.locate(event).x - l) / (this.plot.width - l - r);
-      onSeek(Math.max(0, Math.min(this.#wanted.frame.reached, Math.round(share * scene.end))));
+      onSeek(clamp(Math.round(share * scene.end), 0, this.#wanted.frame.reached));
     });
   }
 

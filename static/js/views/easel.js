@@ -1,3 +1,4 @@
+import { clamp } from "../lib/arrays.js";
 import { act, find } from "../lib/dom.js";
 import { movedBy, pixelAt } from "../lib/keys.js";
 import { drawPicture, SIDE } from "../lib/pixels.js";
@@ -88,7 +89,7 @@ export class Easel {
     for (let pixel = 0; pixel < SIDE * SIDE; pixel++) {
       const [row, column] = [Math.floor(pixel / SIDE) - from.row, (pixel % SIDE) - from.column];
       const share = (row * down + column * across) / (down ** 2 + across ** 2 || 1);
-      const along = Math.max(0, Math.min(1, share));
+      const along = clamp(share, 0, 1);
       if (Math.hypot(row - along * down, column - along * across) <= BRUSH_RADIUS) {
         this.pixels.set(colour, pixel * 3);
       }

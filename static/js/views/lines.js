@@ -1,4 +1,4 @@
-import { floatsOf } from "../lib/arrays.js";
+import { clamp, floatsOf } from "../lib/arrays.js";
 import { t } from "../lib/i18n.js";
 import { line, logAxis, Plot } from "../lib/plot.js";
 
@@ -49,7 +49,7 @@ export class Lines extends Plot {
     const axis = log ? logAxis(low, high) : { range: [low - margin, high + margin] };
     const [bottom, top] = axis.range;
     const decimals = Math.ceil(-Math.log10(log ? 10 ** bottom : (top - bottom) / 7));
-    this.tickLength = Math.max(4, Math.min(9, (bottom < 0 && !log ? 3 : 2) + decimals));
+    this.tickLength = clamp((bottom < 0 && !log ? 3 : 2) + decimals, 4, 9);
     const heights = ys.map((y, i) => {
       const last = y[y.length - 1];
       return curves[i].label ? Math.max(bottom, log ? Math.log10(last) : last) : Number.NaN;

@@ -1,3 +1,4 @@
+import { clamp } from "../lib/arrays.js";
 import { act, el, find, findAll, show } from "../lib/dom.js";
 import { classNames, t } from "../lib/i18n.js";
 import { copiesInWords } from "../lib/wording.js";
@@ -164,7 +165,7 @@ export class Preview {
     for (const [y, side] of this.sides.entries()) {
       const here = all.filter((i) => this.#y(i) === y);
       const pages = Math.max(1, Math.ceil(here.length / PAGE));
-      const page = Math.max(0, Math.min(this.#pages[y], pages - 1));
+      const page = clamp(this.#pages[y], 0, pages - 1);
       this.#pages[y] = page;
       const count = here.filter((i) => !this.#removed.has(i)).length;
       show(side, { count: t("Pictures: {count}", { count }), page: `${page + 1} / ${pages}` });

@@ -1,4 +1,4 @@
-import { reachOf, sigmoid } from "../lib/arrays.js";
+import { clamp, reachOf, sigmoid } from "../lib/arrays.js";
 import { find } from "../lib/dom.js";
 
 const [WIDTH, TOP, BOTTOM, MARGIN] = [400, 12, 78, 14];
@@ -17,7 +17,7 @@ export class TakesCurve {
 
   /** @param {number} z */
   #place(z) {
-    const along = Math.max(-1, Math.min(1, z / this.#reach));
+    const along = clamp(z / this.#reach, -1, 1);
     return [WIDTH / 2 + along * (WIDTH / 2 - MARGIN), BOTTOM + (TOP - BOTTOM) * sigmoid(z)];
   }
 

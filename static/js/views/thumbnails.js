@@ -1,8 +1,7 @@
 import { el, find, setText } from "../lib/dom.js";
+import { still } from "../lib/glide.js";
 
 /** @typedef {{src: string, y: number, caption: string, mistake?: boolean, pick?: () => void}} Thumbnail */
-
-const still = matchMedia("(prefers-reduced-motion: reduce)");
 
 /** A grid of pictures that glide to their new places when the order changes. */
 export class Thumbnails {

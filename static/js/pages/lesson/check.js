@@ -2,7 +2,7 @@ import { act, find, onSubmit, setText } from "../../lib/dom.js";
 import { t } from "../../lib/i18n.js";
 import { Refusal } from "../../lib/notice.js";
 import { api } from "../../net/api.js";
-import { progress, record, verdictOn } from "./progress.js";
+import { feedbackOn, progress, record } from "./progress.js";
 
 /**
  * @param {HTMLElement} root
@@ -51,7 +51,7 @@ export function startCheck(root, chapter) {
     const instead = t("You had seen the solution. To finish the chapter, take new numbers.");
     marked.dataset.right = String(right);
     marked.innerHTML = slip + solution;
-    marked.prepend(...verdictOn(chapter, right, instead));
+    marked.prepend(...feedbackOn(chapter, right, instead));
   }
 
   onSubmit(find("form", root, HTMLFormElement), () => attempt(mark));

@@ -4,8 +4,6 @@ import { t } from "../../lib/i18n.js";
 
 const FRAME_MS = 40;
 
-export const prefersStill = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
-
 /**
  * @param {number} step
  * @param {number} J

@@ -2,9 +2,10 @@
 
 import { ChartView } from "../../lib/chart.js";
 import { act, el, find, findAll } from "../../lib/dom.js";
+import { still } from "../../lib/glide.js";
 import { t } from "../../lib/i18n.js";
 import { UnitsView } from "../../views/lesson/units.js";
-import { Film, frameTitle, prefersStill } from "./film.js";
+import { Film, frameTitle } from "./film.js";
 
 /** @import {Chart} from "../../state/types.js" */
 /**
@@ -94,7 +95,7 @@ export function playground(figure) {
     else draw(run, values.step, data.now);
     if (values !== asked || film.playing) return;
     restoring = false;
-    if (changed && !prefersStill()) play(run, 0);
+    if (changed && !still.matches) play(run, 0);
   };
   figure.onRestore = () => {
     restoring = true;

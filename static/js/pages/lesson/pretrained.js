@@ -1,6 +1,7 @@
 /** Chapter 15: dragging a filter, and giving the encoder a picture. */
 
 import { act, find, findAll, isHost } from "../../lib/dom.js";
+import { ARROWS } from "../../lib/keys.js";
 import { pictureForm } from "../../lib/shrink.js";
 import { api } from "../../net/api.js";
 import { downloadEncoder } from "../../net/encoder.js";
@@ -8,9 +9,6 @@ import { advance } from "./fields.js";
 
 /** @typedef {import("./figure.js").Figure} Figure */
 /** @typedef {{picture: string, maps: string[], features: number[]}} Seen */
-
-/** @type {Record<string, number[] | undefined>} */
-const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 
 /** @param {Figure} figure */
 export function convolution(figure) {

@@ -40,7 +40,7 @@ export function record(chapter, news) {
  * @param {boolean} right
  * @param {string} instead what to do if it was right but did not finish the chapter
  */
-export function verdictOn(chapter, right, instead) {
+export function feedbackOn(chapter, right, instead) {
   const verdict = right ? `✓ ${t("That is right.")}` : `✗ ${t("Not quite.")}`;
   const entry = progress()[chapter];
   const uncounted = right && entry && !entry.done;

@@ -1,6 +1,6 @@
 import { find, findAll } from "../../lib/dom.js";
 import { t } from "../../lib/i18n.js";
-import { progress, record, verdictOn } from "./progress.js";
+import { feedbackOn, progress, record } from "./progress.js";
 
 /**
  * The chapter's “why” question. Only the first choice ever made counts: each answer gives a hint.
@@ -23,7 +23,7 @@ export function startWhy(root, chapter) {
         "Only a first try counts. To finish the chapter, solve the problem that follows.",
       );
       marked.dataset.right = String(right);
-      const [verdict, ...notes] = verdictOn(chapter, right, instead);
+      const [verdict, ...notes] = feedbackOn(chapter, right, instead);
       marked.replaceChildren(verdict, answer.content.cloneNode(true), ...notes);
       marked.scrollIntoView({ block: "nearest" });
     });

@@ -1,4 +1,6 @@
+import { clamp } from "../../lib/arrays.js";
 import { el, token } from "../../lib/dom.js";
+import { still } from "../../lib/glide.js";
 import { t } from "../../lib/i18n.js";
 import { drawPicture, SIDE } from "../../lib/pixels.js";
 
@@ -10,7 +12,7 @@ const LEFT = (WIDTH - SIDE * ZOOM) / 2;
 const MOVES = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 
 /** @param {number} value */
-const onPicture = (value) => Math.min(Math.max(Math.floor(value), 0), SIDE - 1);
+const onPicture = (value) => clamp(Math.floor(value), 0, SIDE - 1);
 
 /** A picture whose rows fly, one after another, into one long strip. */
 export class UnrollView {
@@ -71,10 +73,9 @@ export class UnrollView {
   /** @param {boolean} open */
   unroll(open) {
     cancelAnimationFrame(this.#frame);
-    const still = matchMedia("(prefers-reduced-motion: reduce)").matches;
     const [from, started] = [this.#unrolled, performance.now()];
     const move = () => {
-      const gone = still ? 1 : (performance.now() - started) / UNROLL_MS;
+      const gone = still.matches ? 1 : (performance.now() - started) / UNROLL_MS;
       this.#unrolled = open ? Math.min(1, from + gone) : Math.max(0, from - 3 * gone);
       this.#paint();
       if (this.#unrolled !== Number(open)) this.#frame = requestAnimationFrame(move);
@@ -88,7 +89,7 @@ export class UnrollView {
    * @returns {[number, number, number, number]}
    */
   #box(row, unrolled = this.#unrolled) {
-    const share = Math.min(Math.max(unrolled * 5 - (4 * row) / (SIDE - 1), 0), 1);
+    const share = clamp(unrolled * 5 - (4 * row) / (SIDE - 1), 0, 1);
     /** @type {(from: number, to: number) => number} */
     const mix = (from, to) => from + (to - from) * share;
     return [

@@ -1,6 +1,6 @@
 // One neuron on pretrained features: picture → fixed network → 576 numbers → z.
 
-import { floatsOf } from "../../lib/arrays.js";
+import { clamp, floatsOf } from "../../lib/arrays.js";
 import { find, show } from "../../lib/dom.js";
 import { fixed, significant, term } from "../../lib/format.js";
 import { classNames, t } from "../../lib/i18n.js";
@@ -26,7 +26,7 @@ function featureAt(event) {
   const target = /** @type {HTMLElement} */ (event.target);
   if (event instanceof MouseEvent && ["x", "w"].includes(target.dataset.picture ?? "")) {
     const [row, column] = [event.offsetY, event.offsetX].map((offset) =>
-      Math.max(0, Math.min(ACROSS - 1, Math.floor((ACROSS * offset) / target.clientWidth))),
+      clamp(Math.floor((ACROSS * offset) / target.clientWidth), 0, ACROSS - 1),
     );
     return row * ACROSS + column;
   }

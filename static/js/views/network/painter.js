@@ -1,4 +1,4 @@
-import { reachOf } from "../../lib/arrays.js";
+import { clamp, reachOf } from "../../lib/arrays.js";
 import { token } from "../../lib/dom.js";
 import { fixed } from "../../lib/format.js";
 
@@ -112,7 +112,7 @@ export class Painter {
     const [W, count] = [weights[layer], from.spots.length];
     const reach = reachOf(W) || 1;
     const least = W.length > MOST_LINES ? (W.map(Math.abs).sort().at(-MOST_LINES) ?? 0) : 0;
-    const thickest = this.layout.em * Math.max(0.15, Math.min(0.65, 1.9 / Math.sqrt(W.length)));
+    const thickest = this.layout.em * clamp(1.9 / Math.sqrt(W.length), 0.15, 0.65);
     const singled = pointed && (pointed.layer === layer || pointed.layer === layer + 1);
     let left = MOST_LINES;
     for (let k = 0; k < W.length; k++) {

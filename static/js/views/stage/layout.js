@@ -1,3 +1,5 @@
+import { clamp } from "../../lib/arrays.js";
+
 /** Where things stand on the stage, in pixels. */
 export class Layout {
   /**
@@ -27,7 +29,7 @@ export class Layout {
    * @param {number} reach z at the axis's right end
    */
   across(z, reach) {
-    return this.middle + Math.max(-1, Math.min(1, z / reach)) * (this.middle - this.margin);
+    return this.middle + clamp(z / reach, -1, 1) * (this.middle - this.margin);
   }
 
   /** @param {number} y from 0 to 1 */
@@ -92,6 +94,6 @@ function spread(wanted, gap, low, high) {
   }
   const latest = high - (wanted.length - 1) * gap;
   return blocks
-    .flatMap(({ start, count }) => Array(count).fill(Math.max(low, Math.min(latest, start))))
+    .flatMap(({ start, count }) => Array(count).fill(clamp(start, low, latest)))
     .map((start, i) => start + i * gap);
 }

@@ -1,4 +1,4 @@
-import { sigmoid } from "../../lib/arrays.js";
+import { clamp, sigmoid } from "../../lib/arrays.js";
 import { token } from "../../lib/dom.js";
 import { significant } from "../../lib/format.js";
 import { SIDE } from "../../lib/pixels.js";
@@ -153,7 +153,7 @@ export class Painter {
     const size = Math.min(1.15 * layout.cell, 0.6 * (layout.bottom - layout.top));
     const x = layout.across(z, this.reach);
     const [high, low] = [layout.top + 0.75 * size, layout.bottom - 0.75 * size];
-    const top = Math.max(high, Math.min(low, layout.up(sigmoid(z))));
+    const top = clamp(layout.up(sigmoid(z)), high, low);
     this.#point(x, layout.up(sigmoid(z)), look.action);
     this.#framed({ image, cell: 0 }, x, top, size, look.action);
     // The curve leaves room above its left half and under its right half.
@@ -181,7 +181,7 @@ export class Painter {
     const color = Number(z > 0) === y ? look.classes[y] : this.problem;
     const size = Math.min(layout.top - layout.rug - 6, 0.3 * layout.width);
     const inside = (/** @type {number} */ at, /** @type {number} */ half) =>
-      Math.max(half + 3, Math.min(layout.width - half - 3, at));
+      clamp(at, half + 3, layout.width - half - 3);
     const middle = y ? size / 2 + 3 : layout.floor - size / 2 - 3;
     pen.fillStyle = "#fff9";
     pen.fillRect(0, y ? 0 : layout.bottom + layout.rug, layout.width, layout.top - layout.rug);

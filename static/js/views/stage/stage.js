@@ -1,4 +1,4 @@
-import { reachOf } from "../../lib/arrays.js";
+import { clamp, reachOf } from "../../lib/arrays.js";
 import { find, findAll, show } from "../../lib/dom.js";
 import { Glide, still } from "../../lib/glide.js";
 import { t } from "../../lib/i18n.js";
@@ -100,7 +100,7 @@ export class Stage {
     if (most > LARGEST_Z) {
       most = LARGEST_Z;
       const capped = (/** @type {Float32Array} */ values) =>
-        values.map((z) => Math.max(-most, Math.min(most, z)));
+        values.map((z) => clamp(z, -most, most));
       [scene.z, scene.marks] = [capped(scene.z), scene.marks.map(capped)];
     }
     this.#undecided = most === 0;
