@@ -262,6 +262,16 @@ def test_a_class_outlasts_a_flipped_bit_and_the_host_is_told(tmp_path, cell, not
         assert [run["name"] for run in ok(server.host.get("/api/runs"))] == names
 
 
+def test_a_working_copy_that_has_lost_its_undo_keeps_its_pictures_and_learns_on(tmp_path):
+    with App(tmp_path) as server:
+        import_zip(host := server.host, pets_zip(), "pets")
+        run = ok(teach(host, new_run(host, dataset="pets", steps=2), 1, held(host, 1)))["run"]
+        with closing(sqlite3.connect(tmp_path / "catlab.sqlite")) as db, db:
+            db.execute("UPDATE working_copies SET history = '[[1]}'")
+        assert undo(host, run).status_code == 409
+        assert ok(teach(host, run, 1, held(host, 2)))["run"]["m_train"] == run["m_train"] + 1
+
+
 def test_a_class_ends_on_a_full_disk_and_is_erased_later(tmp_path):
     resource = pytest.importorskip("resource")
     if not hasattr(resource, "prlimit"):

@@ -79,9 +79,9 @@ class Reel:
                 raise TooLargeError(
                     "There is room for {most} frames. Drop a take first.", most=MAX_FRAMES
                 )
-            self._takes[number] = Take(y, [self._to_keep(each) for each in pictures])
+            self._takes[number] = Take(y, pictures)
 
-    def _to_keep(self, frame: Picture) -> Picture:
+    def to_keep(self, frame: Picture) -> Picture:
         """Once it has its features, only saving needs the large size, and guests cannot save."""
         features = self.sight.features(frame) if isinstance(self.sight, Pretrained) else None
         return Picture(frame.pixels, frame.large if self.owner == HOST else None, features)

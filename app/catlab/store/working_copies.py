@@ -44,7 +44,12 @@ class WorkingCopies:
             row = db.execute(query, [original]).fetchone()
         if row is None:
             return None
-        return WorkingCopy(self._datasets.get(row["dataset"]), original, json.loads(row["history"]))
+        entry = self._datasets.get(row["dataset"])
+        try:
+            return WorkingCopy(entry, original, json.loads(row["history"]))
+        except ValueError:  # damaged on disk: only undo is lost, and the pictures stay
+            self.set_free(entry.id)
+            return None
 
     def write(
         self, original: str, name: str, dataset: Dataset, history: list[Answers]

@@ -77,7 +77,9 @@ async def add_take(
     """Frames of one class, in order. Sending a number again replaces that take."""
     if len(file) > takes.TAKE_FRAMES:
         raise TooLargeError("A take has at most {most} frames.", most=takes.TAKE_FRAMES)
-    await lab.work(reel.add, number, y, [await uploaded_picture(each, lab.pools) for each in file])
+    # A job for each frame, so that other guests do not wait for a whole take's features.
+    kept = [await lab.work(reel.to_keep, await uploaded_picture(each, lab.pools)) for each in file]
+    await lab.work(reel.add, number, y, kept)
 
 
 @router.delete("/api/reels/{reel_id}/takes/{number}", status_code=204)
