@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 
 from catlab.core.encoder import Encoder
-from catlab.live import teaching
+from catlab.live import teach_it
 from tests.support import App, new_run, ok, picture_file, pixels_of, wait_for
 
 
 @pytest.fixture(autouse=True)
 def no_grace(monkeypatch):
-    monkeypatch.setattr(teaching, "RELOAD_SECONDS", 0.5)
+    monkeypatch.setattr(teach_it, "RELOAD_SECONDS", 0.5)
 
 
 def photo(seed):

@@ -15,7 +15,7 @@ from catlab.live.imports import Imports
 from catlab.live.jobs import Job
 from catlab.live.runs.registry import Runs
 from catlab.live.takes import Reels
-from catlab.live.teaching import Teaching
+from catlab.live.teach_it import Teaching
 from catlab.store.datasets import DatasetEntry
 from catlab.store.home import Home
 

@@ -25,7 +25,7 @@ from catlab.web.failures import Refusal, explain_failures
 LAB_ROUTES = (
     "pages",
     "runs",
-    "sheets",
+    "thumbnails",
     "insights",
     "flow",
     "neuron",
@@ -35,7 +35,8 @@ LAB_ROUTES = (
     "datasets",
     "encoder",
     "features",
-    "teaching",
+    "held_pictures",
+    "teach_it",
     "lead",
     "pairing",
     "teacher",
@@ -50,7 +51,7 @@ OTHER_ROUTES = (
     "questions",
     "answers",
     "lesson",
-    "lesson_extras",
+    "notebook",
     "homework",
 )
 

@@ -1,16 +1,14 @@
-"""A dataset's pretrained features, and pictures held at the size that features need."""
+"""A dataset's pretrained features: whether they are ready, and the job that computes them."""
 
-from fastapi import APIRouter, Request, UploadFile
+from fastapi import APIRouter, Request
 from typing_extensions import TypedDict
 
 from catlab.errors import NotFoundError
 from catlab.live.lab import Lab
-from catlab.live.runs.protocol import encoded
 from catlab.store.datasets import DatasetEntry
 from catlab.web.access import Visitor
 from catlab.web.context import HOST_ONLY, Asker, TheLab
 from catlab.web.routes.datasets import JobReport, job_report
-from catlab.web.uploads import uploaded_picture
 
 router = APIRouter(prefix="/api", tags=["features"])
 
@@ -19,11 +17,6 @@ class FeaturesReport(TypedDict):
     ready: bool  # a run on them starts at once
     encoder: bool  # the pretrained network is here
     job: JobReport | None  # the latest one, counted in pictures
-
-
-class HeldPicture(TypedDict):
-    id: str
-    pixels: str  # its 64·64·3 bytes in base64
 
 
 async def _dataset(dataset_id: str, lab: Lab, visitor: Visitor) -> DatasetEntry:
@@ -66,18 +59,3 @@ async def compute_features(
 async def cancel_features(dataset_id: str, lab: TheLab, visitor: Asker) -> None:
     """Stop computing. What is done is kept."""
     await lab.runs.features.cancel((await _dataset(dataset_id, lab, visitor)).id)
-
-
-@router.post("/pictures", status_code=201)
-async def hold_picture(file: UploadFile, lab: TheLab, visitor: Asker) -> HeldPicture:
-    """Hold a picture in memory for its sender, until it has gone unused for ten minutes."""
-    picture = await uploaded_picture(file, lab.pools)
-    return {
-        "id": lab.pictures.add(picture, visitor.id),
-        "pixels": encoded(picture.pixels.tobytes()),
-    }
-
-
-@router.delete("/pictures/{picture_id}", status_code=204)
-async def drop_picture(picture_id: str, lab: TheLab, visitor: Asker) -> None:
-    lab.pictures.remove(picture_id, visitor.id)

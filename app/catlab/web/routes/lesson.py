@@ -22,6 +22,7 @@ from catlab.lesson.figure_questions import FIGURE_QUESTIONS
 from catlab.lesson.figures import landscapes
 from catlab.lesson.figures.catalogue import FIGURES
 from catlab.lesson.figures.inputs import Inputs
+from catlab.lesson.figures.pretrained import Seen, see
 from catlab.lesson.sheet import Sheet
 from catlab.lesson.why import why_question
 from catlab.live.lab import Lab
@@ -197,6 +198,13 @@ async def read_own_picture(file: UploadFile, lab: TheLab) -> OwnPicture:
     """A picture as the model would see it. It is not kept."""
     pixels = (await uploaded_picture(file, lab.pools)).pixels
     return {"pixels": encoded(pixels.tobytes())}
+
+
+@router.post("/api/lesson/encoded")
+async def encode_own_picture(file: UploadFile, lab: TheLab) -> Seen:
+    """A picture's first maps and its features. It is not kept."""
+    picture = await uploaded_picture(file, lab.pools)
+    return await lab.pools.figure(lambda: see(lab.home.encoder.load(), picture.sharpest))
 
 
 @router.get("/api/lesson/checks/{chapter}/{seed}")

@@ -9,7 +9,7 @@ from typing_extensions import TypedDict
 from catlab.core.metrics import Score
 from catlab.live.runs.protocol import RunInfo, encoded
 from catlab.live.runs.snapshot import Snapshot
-from catlab.live.teaching import Fate
+from catlab.live.teach_it import Fate
 from catlab.store.names import clean_name
 from catlab.web.context import HOST_ONLY, Body, OwnRun, TheLab
 from catlab.web.picture_body import PictureBody

@@ -1,24 +1,15 @@
-"""What the lesson takes in and hands out besides its figures."""
+"""The notebook that chapter 11 hands out."""
 
-from fastapi import APIRouter, Request, Response, UploadFile
+from fastapi import APIRouter, Request, Response
 
-from catlab.lesson.figures.pretrained import Seen, see
 from catlab.lesson.notebook.assembly import notebook
 from catlab.web.context import TheLab
 from catlab.web.language import language_of
 from catlab.web.responses import sends
-from catlab.web.uploads import uploaded_picture
 
 router = APIRouter(prefix="/api/lesson", tags=["lesson"])
 
 NOTEBOOK = "application/x-ipynb+json"
-
-
-@router.post("/encoded")
-async def encode_own_picture(file: UploadFile, lab: TheLab) -> Seen:
-    """A picture's first maps and its features. It is not kept."""
-    picture = await uploaded_picture(file, lab.pools)
-    return await lab.pools.figure(lambda: see(lab.home.encoder.load(), picture.sharpest))
 
 
 @router.get("/notebook.ipynb", **sends(NOTEBOOK))
