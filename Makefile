@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 UV := .venv/uv/bin/uv
 
-.PHONY: run test lint types bench
+.PHONY: run test lint types bench windows
 
 run: .venv/.run
 	$(BIN)/catlab $(ARGS)
@@ -26,6 +26,14 @@ lint: types
 
 bench: .venv/.dev
 	$(BIN)/python -m benchmarks $(ARGS)
+
+# Wine's own C library lacks functions that NumPy calls, so Microsoft's takes its place.
+windows: export WINEDLLOVERRIDES := ucrtbase=n,b;mscoree,mshtml=
+windows: export WINEPREFIX := $(CURDIR)/build/windows/wine
+windows: export WINEDEBUG := -all
+windows: .venv/.dev
+	tests/windows/prepare.sh
+	$(BIN)/pytest tests/windows/under_wine.py $(ARGS)
 
 # uv installs the locked versions. It lives inside .venv, so only Python and make are needed.
 $(UV):
