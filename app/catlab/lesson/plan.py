@@ -22,9 +22,20 @@ MAX_STEPS = 500
 MAX_OPTIONS = 6
 MAX_TEXT = 300
 TABS = {"join": N_("Join"), "wall": N_("Photo wall"), "board": N_("Class board")}
+TOOLS = {
+    "whatif": N_("What if"),
+    "weight": N_("Inside a weight"),
+    "unit": N_("Inside a unit"),
+    "example": N_("Inside a picture"),
+    "gallery": N_("The pictures"),
+    "compare": N_("Compare"),
+    "bowl": N_("The real bowl"),
+    "fool": N_("Fool it"),
+    "save": N_("Save and share"),
+}
 CHOICES = {
     "panel": ("cost", "sigmoid", "weights", "gradient", "picture"),
-    "tool": ("whatif", "weight", "unit", "example", "gallery", "compare", "bowl", "fool", "save"),
+    "tool": tuple(TOOLS),
     "projector": ("0", "1"),
 }
 ENCODER_SLIDES = {(15, "maps"), (15, "features")}
@@ -137,6 +148,8 @@ def _lab(text: str, language: str) -> Step:
         step.dataset = experiment.dataset or step.dataset
     else:
         step.encoder = settings.get("features") == "pretrained"
+    if "tool" in settings:
+        step.title = ": ".join([_("Lab"), _(TOOLS[settings["tool"]])])
     return step
 
 

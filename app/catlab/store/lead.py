@@ -1,7 +1,7 @@
 """Which screen leads and where it is in a plan, kept so that a restart does not lose the place."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
@@ -21,6 +21,7 @@ class Place:
     arrival: int = 0  # counts the steps entered, so that a screen opens each just once
     turn: int = 0  # counts the presses taken, so that a stale one is dropped
     asked: str | None = None  # the question that this step put to the class
+    passed: dict[int, str] = field(default_factory=dict)  # earlier steps' questions, by position
 
 
 _JSON = TypeAdapter(Place)

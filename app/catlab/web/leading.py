@@ -105,23 +105,34 @@ class Leading:
         elif 0 <= self.phase + by <= self.last_phase:
             self.phase += by
         elif plan and 0 <= self.place.position + by < len(plan.steps):
-            await self.enter(self.place.plan or "", self.place.position + by, language)
+            await self._enter(self.place.plan or "", self.place.position + by, language)
         self.place.turn += 1
 
-    async def enter(self, name: str, position: int, language: str) -> None:
+    async def jump(self, name: str, position: int, language: str) -> None:
+        """After a jump elsewhere, the plan's questions are asked afresh."""
+        if (name, position) != (self.place.plan, self.place.position):
+            self.place.passed = {}
+        await self._enter(name, position, language)
+
+    async def _enter(self, name: str, position: int, language: str) -> None:
         steps, place, room = self.plan(name, language).steps, self.place, self.room
         if position >= len(steps):
             raise InputError("The plan has no such step.")
         if (name, position) != (place.plan, place.position) or not self.asking:
             await self._close_question()
             if room and (question := _question(self.usable(steps[position]))):
-                await questions.ask(_QUESTION.validate_python(question), room, self._lab)
-                place.asked = room.poll.id if room.poll else None
+                if earlier := room.report.polls.get(place.passed.get(position, "")):
+                    await questions.bring_back(earlier, room, self._lab)
+                else:
+                    await questions.ask(_QUESTION.validate_python(question), room, self._lab)
+                if room.poll:
+                    place.asked = place.passed[position] = room.poll.id
         self.hand_to(self.screen)
         place.plan, place.position = name, position
         place.arrival += 1
         place.turn += 1
         self.phase = self.last_phase = 0
+        self.run = None  # or the remote's Play would start the last step's run, out of sight
 
     async def stop(self) -> None:
         await self._close_question()

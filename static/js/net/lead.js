@@ -17,7 +17,10 @@ export async function openClass() {
 
 /** @type {string} This tab's name, which lasts from page to page. */
 export const thisScreen = recall("screen") ?? Math.random().toString(36).slice(2);
-remember("screen", thisScreen);
+// It is stored only between pages, or a duplicated tab would inherit it and both would lead.
+remember("screen", null);
+addEventListener("pageshow", () => remember("screen", null));
+addEventListener("pagehide", () => remember("screen", thisScreen));
 
 /** Who leads and where the plan is, kept up to date. */
 export class Lead {

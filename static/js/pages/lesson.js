@@ -23,6 +23,9 @@ function startChapter(chapter) {
   for (const figure of figures) {
     EXTRAS[figure.name]?.(figure);
     figure.open();
+    figure.root.addEventListener("teacher-phase", (event) =>
+      figure.phases.go(/** @type {CustomEvent<number>} */ (event).detail),
+    );
   }
   const check = document.getElementById("check");
   if (check) {

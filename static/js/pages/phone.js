@@ -28,6 +28,7 @@ let frame = null;
 let lesson = {
   chapter: null,
   slide: null,
+  phase: 0,
   question: null,
   private: false,
   photos: { classes: ["", ""], named: false, version: 0 },
@@ -49,7 +50,7 @@ const paint = onNextPaint(() => {
 function showLesson() {
   showPhoto(lesson, branch);
   const chapter = branch ? null : lesson.chapter;
-  showChapter(chapter, lesson.slide);
+  showChapter(chapter, lesson.slide, lesson.phase);
   find("#live").hidden = Boolean(chapter);
   find("#own").hidden = lesson.private;
   find("#private").hidden = !lesson.private || Boolean(branch);

@@ -20,6 +20,7 @@ class RoomNews(TypedDict):
 
     chapter: int | None
     slide: str | None  # the id of the chapter's part that the teacher is at
+    phase: int  # of that part's figure
     question: QuestionState | None
     private: bool
     photos: PhotoNews
@@ -32,6 +33,7 @@ class Room:
         self.shown = Shown()
         self.chapter: int | None = None  # phones show this chapter in place of the run
         self.slide: str | None = None
+        self.phase = 0
         self.address: str | None = None  # the base address in the QR code
         self.devices: set[str] = set()
         self.photos = Photos(code)
@@ -102,6 +104,7 @@ class Room:
         news = RoomNews(
             chapter=self.chapter,
             slide=self.slide,
+            phase=self.phase,
             question=question,
             private=self.private,
             photos=self.photo_news(),

@@ -133,14 +133,16 @@ async def tell_showing(body: OnScreen, lead: TheLead, lab: TheLab, request: Requ
         if lead.screen not in (None, body.screen):
             raise ConflictError("Another screen leads.")
         lead.hand_to(body.screen)
-        lead.run = body.run
         if body.turn == lead.place.turn:
-            lead.phase, lead.last_phase = body.phase, body.last_phase
+            lead.run, lead.phase, lead.last_phase = body.run, body.phase, body.last_phase
         if (room := lead.room) and (body.run or body.chapter):
             run = await lab.runs.get(body.run, HOST) if body.run else room.run
+            turned, room.phase = room.phase != body.phase, body.phase
             if (run, body.chapter, body.slide) != (room.run, room.chapter, room.slide):
                 room.turn_to(run, body.chapter, body.slide)
                 await lab.rooms.save(room)
+            elif turned:
+                room.announce()
     return await get_lead(lead, request)
 
 
@@ -148,7 +150,7 @@ async def tell_showing(body: OnScreen, lead: TheLead, lab: TheLab, request: Requ
 async def go_to_step(body: Jump, lead: TheLead, request: Request) -> LeadState:
     """Start a plan, or jump within it."""
     async with lead.changing():
-        await lead.enter(body.plan, body.position, language_of(request))
+        await lead.jump(body.plan, body.position, language_of(request))
         lead.hand_to(body.screen or lead.screen)
     return await get_lead(lead, request)
 
@@ -183,6 +185,7 @@ async def load_plan(file: UploadFile, lead: TheLead, request: Request) -> PlanOu
     async with lead.changing():
         lead.place.own_text = text
         if lead.place.plan == OWN:
+            lead.place.passed = {}
             lead.place.position = min(lead.place.position, len(plan.steps) - 1)
     return {"title": plan.title, "steps": [step.address for step in plan.steps]}
 

@@ -55,6 +55,12 @@ async def ask(body: Question, room: Room, lab: Lab) -> None:
         await _publish(room, lab)
 
 
+async def bring_back(poll: Poll, room: Room, lab: Lab) -> None:
+    """An earlier question as it was left, with its answers."""
+    room.poll = poll
+    await _publish(room, lab)
+
+
 async def _judge_again(poll: Poll, room: Room) -> None:
     """The model has gone on learning since the question, perhaps in a new run on the same data."""
     if poll.subject is None:

@@ -92,6 +92,7 @@ export function mountApproval(root) {
   return async (room) => {
     path = room && `/rooms/${room.code}`;
     find("[data-do=uncover]", root).hidden = !room;
+    find("[data-unseen]", root).hidden = !room?.offers;
     show(root, {
       waiting: room ? t("To approve: {count}", { count: room.offers }) : t("No class is open."),
       wall: String(room?.wall ?? 0),

@@ -24,7 +24,7 @@ function draw({ step, screen, run, phase, last_phase }) {
   show(root, {
     part: step.part,
     place: t("Step {number} of {count}, minute {minute}", { number: position + 1, count, minute }),
-    title: step.title,
+    heading: step.title,
     phase: last_phase && step.kind === "slide" ? t("Phase {number} of {all}", counts) : "",
     lacks: lacks.length ? t("Not on this computer: {things}.", { things: lacks.join(", ") }) : "",
     coming: step.next ? t("Then: {title}", { title: step.next }) : t("This is the last step."),
