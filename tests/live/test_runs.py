@@ -16,7 +16,8 @@ from catlab.live.runs.registry import Runs
 from catlab.live.runs.run import steps_per_second
 from catlab.live.workers import HOST, Workers, asker
 from catlab.store.home import Home
-from catlab.web.routes.insights import Picture, count_votes
+from catlab.web.picture_body import PictureBody
+from catlab.web.routes.verdicts import count_votes
 from tests.support import random_examples
 
 
@@ -191,7 +192,8 @@ def test_a_verdict_is_the_dot_product_and_its_votes_add_up(runs, run_async):
         await run.step_forward()
         view, picture = run.snapshot.view, run.learner.picture(0)
         await run.step_forward()
-        votes = await count_votes(Picture(pixels=encoded(picture.tobytes())), run, 1)
+        body = PictureBody(pixels=encoded(picture.tobytes()))
+        votes = await count_votes(body, run, lab=None, step=1)  # only a held picture needs a lab
         terms = (picture.ravel() / 255 * view.w).reshape(-1, 3).sum(axis=1)
         found = [votes[name] for name in ("step", "z", "votes_for", "votes_against", "bias")]
         sides = terms.clip(min=0).sum(), terms.clip(max=0).sum()

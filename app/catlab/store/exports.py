@@ -21,6 +21,8 @@ LIBRARY = (
     "core/network.py",
     "core/encoder.py",
     "data/pictures/reader.py",
+    "data/pictures/colour.py",
+    "data/pictures/wholeness.py",
     "core/examples.py",
     "errors.py",
 )

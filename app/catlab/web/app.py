@@ -27,6 +27,7 @@ LAB_ROUTES = (
     "runs",
     "thumbnails",
     "insights",
+    "verdicts",
     "flow",
     "neuron",
     "patches",

@@ -73,6 +73,3 @@ export class Lead {
     await this.take(api("POST", "/lead/press", { by, turn: this.state.turn }));
   }
 }
-
-/** @type {Record<string, 1 | -1 | undefined>} */
-export const CLICKER = { PageDown: 1, PageUp: -1 };

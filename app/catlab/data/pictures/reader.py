@@ -11,15 +11,17 @@ import struct
 import threading
 import warnings
 from contextlib import nullcontext
-from functools import cache, lru_cache
+from functools import cache
 from pathlib import Path
 from typing import BinaryIO
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import ExifTags, Image, ImageCms, TiffImagePlugin
+from PIL import ExifTags, Image, TiffImagePlugin
 
 from catlab.core.examples import LARGE_SIDE, SIDE, Bytes, Picture
+from catlab.data.pictures.colour import from_nclx, in_srgb, nclx
+from catlab.data.pictures.wholeness import is_whole
 from catlab.errors import InputError, TooLargeError
 
 MAX_BYTES = 50_000_000
@@ -46,19 +48,6 @@ ORIENTATIONS = {
     8: (Image.Transpose.ROTATE_90, True, False),
 }
 
-# The colours that a HEIF or AVIF names by number (H.273): x, y of red, green and blue.
-SRGB = ((0.64, 0.33), (0.30, 0.60), (0.15, 0.06))
-PRIMARIES = {
-    5: ((0.64, 0.33), (0.29, 0.60), (0.15, 0.06)),  # PAL
-    6: ((0.63, 0.34), (0.31, 0.595), (0.155, 0.07)),  # NTSC
-    9: ((0.708, 0.292), (0.170, 0.797), (0.131, 0.046)),  # BT.2020
-    12: ((0.68, 0.32), (0.265, 0.69), (0.15, 0.06)),  # Display P3
-}
-WHITE = (0.3127, 0.3290)
-GAMMAS = {4: 2.2, 5: 2.8, 8: 1.0}
-PQ, HLG = 16, 18
-HDR_WHITE_NITS = 203
-
 # JFIF's header, quantisation tables, and the height and width of a frame in three colours.
 BARE_JPEG = re.compile(
     rb"\xff\xd8\xff\xe0\0\x10JFIF.{10}(?:\xff\xdb\0\x43.{65}|\xff\xdb\0\x84.{130})+"
@@ -69,7 +58,6 @@ METADATA = re.compile(rb"\xff[\xe1\xe2]")  # the markers of EXIF, XMP and ICC
 JPEG_END = b"\xff\xd9"
 # Noise with every restart marker, so that a decoder in want of data takes it wherever it stopped.
 JPEG_FILLER = b"".join(bytes([*range(40 + n, 250, 7), 0xFF, 0xD0 + n % 8]) for n in range(16))
-MAX_ITEMS, MAX_EXTENTS = 2000, 32  # looked at in a HEIF's table of locations
 DECODER_BYTES_A_PIXEL = 8
 
 _one_giant_at_a_time = threading.Lock()
@@ -168,7 +156,7 @@ def _decode(data: bytes, sides: tuple[int, ...], max_pixels: int) -> dict[int, B
                 max_pixels = min(max_pixels, MAX_SLOW_PIXELS)
             if picture.width * picture.height > max_pixels:
                 raise Image.DecompressionBombError
-            if not _is_whole(picture, data):
+            if not is_whole(picture, data):
                 raise EOFError
             pixels = picture.width * picture.height
             with _one_giant_at_a_time if pixels > GIANT_PIXELS else nullcontext():
@@ -245,74 +233,6 @@ def _hush_pillow() -> None:
             _pillow_filter[:] = warnings.filters[:1]
 
 
-def _is_whole(picture: Image.Image, data: bytes) -> bool:
-    """These decoders miss a lost end, or (libtiff) print their own complaint about it."""
-    if isinstance(picture, TiffImagePlugin.TiffImageFile):
-        tags = picture.tag_v2
-        starts = tags.get(TiffImagePlugin.STRIPOFFSETS) or tags.get(TiffImagePlugin.TILEOFFSETS)
-        sizes = tags.get(TiffImagePlugin.STRIPBYTECOUNTS) or tags.get(
-            TiffImagePlugin.TILEBYTECOUNTS
-        )
-        return not (starts and sizes) or starts[-1] + sizes[-1] <= len(data)
-    if picture.format == "PNG":
-        return data.rfind(b"IEND", 0, -4) > 0
-    if picture.format in ("HEIF", "AVIF"):
-        return _boxes_are_whole(data)
-    return picture.format != "GIF" or _gif_is_whole(data)
-
-
-def _boxes_are_whole(data: bytes) -> bool:
-    """libheif paints the tiles that a cut file lacks green."""
-    at = 0
-    while at + 16 <= len(data):
-        size, kind, long_size = struct.unpack_from(">I4sQ", data, at)
-        size = long_size if size == 1 else size
-        if size < 8:  # the last box need not state its size
-            return kind != b"mdat" or _items_end(data[:at]) <= len(data)
-        at += size
-        if at > len(data):
-            return kind not in (b"meta", b"mdat", b"moov")  # phones append data of their own
-    return b"mdat" in data[:at] or b"idat" in data[:at]
-
-
-def _items_end(header: bytes) -> int:
-    """Where the last tile ends, by the table of locations (`iloc`)."""
-    table = io.BytesIO(header.partition(b"iloc")[2])
-
-    def number(size: int) -> int:
-        return int.from_bytes(table.read(size))
-
-    version, end = number(4) >> 24, 0
-    offset_size, length_size = divmod(number(1), 16)
-    base_size, index_size = divmod(number(1), 16)
-    id_size = 4 if version == 2 else 2
-    for _ in range(min(number(id_size), MAX_ITEMS)):
-        table.read(id_size + (4 if version else 2))
-        base = number(base_size)
-        for _ in range(min(number(2), MAX_EXTENTS)):
-            table.read(index_size if version else 0)
-            end = max(end, base + number(offset_size) + number(length_size))
-    return end
-
-
-def _gif_is_whole(data: bytes) -> bool:
-    """Whether every block ends inside the file. Anything may follow the last one."""
-
-    def palette(flags: int) -> int:
-        return 3 * 2 ** (flags % 8 + 1) if flags & 0x80 else 0
-
-    try:
-        at = 13 + palette(data[10])
-        while (kind := data[at : at + 1]) in (b"!", b","):  # an extension, a frame
-            at += 2 if kind == b"!" else 11 + palette(data[at + 9])
-            while data[at]:
-                at += data[at] + 1
-            at += 1
-    except IndexError:
-        return False
-    return True
-
-
 def _jpeg_body(data: bytes) -> bytes:
     """Without padding or half an end marker. The first zero may be the picture's own."""
     return data[: len(data.rstrip(b"\0")) + 1].removesuffix(b"\xff")
@@ -368,9 +288,9 @@ def _squares(picture: Image.Image, data: bytes, sides: tuple[int, ...]) -> dict[
 
     for side in sides:
         rough, inner = _rough_square(picture, box, ROUGH_SIDES[side])
-        square = _in_srgb(rough, profile := picture.info.get("icc_profile"))
+        square = in_srgb(rough, profile := picture.info.get("icc_profile"))
         if not profile:
-            square = _from_nclx(square, *_nclx(picture, data))
+            square = from_nclx(square, *nclx(picture, data))
         pixels = _resized(square, side, whole, inner)
         squares[side] = (
             pixels if turn is None else np.array(Image.fromarray(pixels).transpose(turn))
@@ -456,58 +376,3 @@ def _opaque(picture: Image.Image, box: tuple[int, int, int, int], white: int) ->
         part = Image.new("RGB", part.size, "white")
         part.paste(layer, mask=layer)
     return part if part.mode == mode else part.convert(mode)
-
-
-def _in_srgb(picture: Image.Image, profile: object) -> Image.Image:
-    if isinstance(profile, bytes) and (transform := _transform_to_srgb(profile, picture.mode)):
-        return transform.apply(picture)
-    return picture if picture.mode == "RGB" else picture.convert("RGB")
-
-
-@lru_cache(maxsize=8)
-def _transform_to_srgb(profile: bytes, mode: str) -> ImageCms.ImageCmsTransform | None:
-    try:
-        source = ImageCms.ImageCmsProfile(io.BytesIO(profile))
-        return ImageCms.buildTransform(source, ImageCms.createProfile("sRGB"), mode, "RGB")
-    except (OSError, ImageCms.PyCMSError):  # viewers ignore a broken or mismatched profile too
-        return None
-
-
-def _nclx(picture: Image.Image, data: bytes) -> tuple[int, int]:
-    """The numbers of a picture's primaries and transfer curve; zeros if it names none."""
-    if stated := picture.info.get("nclx_profile"):
-        return stated["color_primaries"], stated["transfer_characteristics"]
-    # Pillow does not pass on an AVIF's.
-    if picture.format == "AVIF" and (box := re.search(b"colrnclx(..)(..)", data[:8192], re.DOTALL)):
-        return int.from_bytes(box[1]), int.from_bytes(box[2])
-    return 0, 0
-
-
-def _from_nclx(picture: Image.Image, primaries: int, transfer: int) -> Image.Image:
-    if primaries not in PRIMARIES and transfer not in (*GAMMAS, PQ, HLG):
-        return picture
-    to_srgb = np.linalg.solve(_to_xyz(SRGB), _to_xyz(PRIMARIES.get(primaries, SRGB)))
-    light = (_light(np.asarray(picture) / 255, transfer) @ to_srgb.T).clip(0, 1)
-    values = np.where(light < 0.0031308, 12.92 * light, 1.055 * light ** (1 / 2.4) - 0.055)
-    return Image.fromarray(np.rint(255 * values).astype(np.uint8))
-
-
-def _to_xyz(primaries: tuple[tuple[float, float], ...]) -> NDArray[np.float64]:
-    columns = np.array([(x / y, 1, (1 - x - y) / y) for x, y in (*primaries, WHITE)]).T
-    return np.asarray(columns[:, :3] * np.linalg.solve(columns[:, :3], columns[:, 3]))
-
-
-def _light(values: NDArray[np.float64], transfer: int) -> NDArray[np.float64]:
-    """Linear light, with paper white at 1. Like browsers, it takes video's curves for sRGB's."""
-    if transfer in GAMMAS:
-        return values ** GAMMAS[transfer]
-    if transfer == PQ:
-        root = values ** (1 / 78.84375)
-        ratio = (root - 0.8359375).clip(0) / (18.8515625 - 18.6875 * root)
-        return np.asarray(10_000 * ratio ** (1 / 0.1593017578125) / HDR_WHITE_NITS)
-    if transfer == HLG:  # as on a display of 1000 nits
-        bright = (np.exp((values - 0.55991073) / 0.17883277) + 0.28466892) / 12
-        scene = np.where(values <= 0.5, values**2 / 3, bright)
-        luminance = scene @ np.array([[0.2627], [0.6780], [0.0593]])
-        return np.asarray(1000 * scene * luminance**0.2 / HDR_WHITE_NITS)
-    return np.where(values < 0.04045, values / 12.92, ((values + 0.055) / 1.055) ** 2.4)

@@ -12,7 +12,7 @@ from catlab.live.classroom.report_csv import report_csv
 from catlab.live.classroom.room import Room
 from catlab.web.context import HOST_ONLY, Asker, Body, TheLab, TheRoom
 from catlab.web.language import language_of
-from catlab.web.questions import mark
+from catlab.web.question_kinds import mark
 from catlab.web.responses import sends
 from catlab.web.routes.student import device_in
 

@@ -17,7 +17,7 @@ from catlab.store.datasets import DatasetEntry
 from catlab.store.names import clean_name
 from catlab.web.context import HOST_ONLY, Asker, Body, TheLab
 from catlab.web.rendering import page
-from catlab.web.routes.insights import Look, votes_on
+from catlab.web.routes.verdicts import Look, votes_on
 from catlab.web.uploads import uploaded_picture
 
 router = APIRouter(tags=["camera"])

@@ -3,22 +3,18 @@
 from typing import Annotated, Literal
 
 import numpy as np
-from fastapi import APIRouter, Query, Response, UploadFile
+from fastapi import APIRouter, Query, Response
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from catlab.core.examples import Picture
 from catlab.core.learner import Outcomes
 from catlab.core.metrics import confusion
-from catlab.core.predictor import Predictor
 from catlab.core.recipe import check_alpha
 from catlab.live.runs import race
-from catlab.live.runs.protocol import Card, Series, Typed, encoded, typed
-from catlab.live.runs.snapshot import Snapshot, series
+from catlab.live.runs.protocol import Card, Typed, encoded, typed
+from catlab.live.runs.snapshot import Snapshot
 from catlab.web.context import Body, OwnRun, TheLab
-from catlab.web.picture_body import PictureBody
 from catlab.web.responses import picture_response, sends
-from catlab.web.uploads import uploaded_picture
 
 router = APIRouter(prefix="/api/runs/{run_id}", tags=["looking inside"])
 
@@ -44,23 +40,6 @@ class PictureReport(Example):
     test: bool
     pixels: str
     map: Typed  # what each part of the picture adds to z
-
-
-class Votes(TypedDict):
-    """z = votes_for + votes_against + bias."""
-
-    step: int
-    z: float
-    p: float  # the probability of y = 1
-    label: str
-    map: Typed  # what each part of the picture adds to z
-    votes_for: float  # the sum of the map's positive values
-    votes_against: float  # and of its negative ones
-    bias: float
-
-
-class Look(Votes):
-    pixels: str  # the picture's 64·64·3 bytes in base64
 
 
 class Gallery(TypedDict):
@@ -109,46 +88,6 @@ async def inspect_picture(picture: int, run: OwnRun, step: int | None = None) ->
         }
 
     return await run.compute(work, step)
-
-
-def votes_on(picture: Picture, predictor: Predictor, step: int) -> Votes:
-    prediction, votes = predictor.predict(picture), predictor.votes(picture)
-    return {
-        "step": step,
-        "z": prediction.z,
-        "p": prediction.p,
-        "label": prediction.label,
-        "map": typed(votes),
-        "votes_for": votes[votes > 0].sum(),
-        "votes_against": votes[votes < 0].sum(),
-        "bias": prediction.z - votes.sum(),
-    }
-
-
-@router.post("/verdict")
-async def count_votes(
-    body: PictureBody, run: OwnRun, lab: TheLab, step: int | None = None
-) -> Votes:
-    """The verdict on any picture, and what each part of it adds to z."""
-    picture = await body.picture(run, lab)
-    return await run.compute(lambda at: votes_on(picture, at.predictor(run.classes), at.step), step)
-
-
-@router.post("/look")
-async def look(file: UploadFile, run: OwnRun, lab: TheLab, step: int | None = None) -> Look:
-    """The same for a picture file, such as a camera's frame. It is not kept."""
-    picture = await uploaded_picture(file, lab.pools)
-    votes = await run.compute(
-        lambda at: votes_on(picture, at.predictor(run.classes), at.step), step
-    )
-    return {**votes, "pixels": encoded(picture.pixels.tobytes())}
-
-
-@router.post("/trail")
-async def picture_trail(body: PictureBody, run: OwnRun, lab: TheLab) -> Series:
-    """ŷ of any picture over the whole run."""
-    picture = await body.picture(run, lab)
-    return series(*await run.compute(lambda at: at.history.prediction_trail(picture)))
 
 
 @router.get("/gallery")

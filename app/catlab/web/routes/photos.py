@@ -15,9 +15,9 @@ from catlab.live.runs.run import Run
 from catlab.live.runs.snapshot import Snapshot, series
 from catlab.web.context import Asker, TheLab, TheRoom
 from catlab.web.responses import picture_response, sends
-from catlab.web.routes.insights import Votes, votes_on
 from catlab.web.routes.neuron import InfluenceReport, influences_on
 from catlab.web.routes.student import device_in
+from catlab.web.routes.verdicts import Votes, votes_on
 from catlab.web.routes.wall import PhotoInfo, photo_info
 from catlab.web.uploads import Verdict, uploaded_picture, verdict
 

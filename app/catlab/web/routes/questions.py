@@ -12,8 +12,8 @@ from catlab.live.classroom.privacy import private_sources
 from catlab.live.classroom.room import Room
 from catlab.live.lab import Lab
 from catlab.web.context import HOST_ONLY, TheLab, TheRoom
-from catlab.web.questions import PictureQuestion, make_poll, verdict_on
-from catlab.web.questions import Question as Question
+from catlab.web.question_kinds import PictureQuestion, make_poll, verdict_on
+from catlab.web.question_kinds import Question as Question
 from catlab.web.routes.teacher import RoomState, room_state
 
 router = APIRouter(

@@ -3,8 +3,9 @@
 import { act, el, find, show } from "../../lib/dom.js";
 import { t } from "../../lib/i18n.js";
 import { ignoreRepeats } from "../../lib/presses.js";
+import { CLICKER } from "../../lib/slide-keys.js";
 import { api } from "../../net/api.js";
-import { CLICKER, Lead } from "../../net/lead.js";
+import { Lead } from "../../net/lead.js";
 import { watchTally } from "./tally.js";
 
 const root = find("#remote");

@@ -3,8 +3,9 @@
 import { act, find, isHost, show } from "../../lib/dom.js";
 import { t } from "../../lib/i18n.js";
 import { recall, remember } from "../../lib/memory.js";
+import { ARROWS, CLICKER } from "../../lib/slide-keys.js";
 import { api, ignoreRefusal } from "../../net/api.js";
-import { CLICKER, Lead, thisScreen } from "../../net/lead.js";
+import { Lead, thisScreen } from "../../net/lead.js";
 
 /** @import {LeadState} from "../../state/types.js" */
 /**
@@ -14,8 +15,6 @@ import { CLICKER, Lead, thisScreen } from "../../net/lead.js";
  * @property {(state: LeadState) => void} [draw]
  */
 
-/** @type {Record<string, 1 | -1 | undefined>} */
-const ARROWS = { ArrowRight: 1, ArrowLeft: -1 };
 /** @type {Lead | null} */
 let lead = null;
 

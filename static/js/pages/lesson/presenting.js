@@ -1,11 +1,8 @@
 import { act, find, findAll, show } from "../../lib/dom.js";
+import { ARROWS, CLICKER } from "../../lib/slide-keys.js";
 import { onNextPaint } from "../../lib/timing.js";
 
 const SMALLEST_PX = 14;
-/** @type {Record<string, number | undefined>} */
-const CLICKER = { PageDown: 1, PageUp: -1 };
-/** @type {Record<string, number | undefined>} */
-const ARROWS = { ArrowRight: 1, ArrowLeft: -1 };
 
 /**
  * One idea or one figure a screen. A slide's address is `?present#its-id`; `#end` is the last.
