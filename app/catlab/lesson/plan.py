@@ -148,6 +148,8 @@ def _lab(text: str, language: str) -> Step:
         step.dataset = experiment.dataset or step.dataset
     else:
         step.encoder = settings.get("features") == "pretrained"
+        if step.encoder:
+            step.title = ": ".join([_("Lab"), _("Pretrained")])
     if "tool" in settings:
         step.title = ": ".join([_("Lab"), _(TOOLS[settings["tool"]])])
     return step

@@ -18,6 +18,7 @@ function draw({ step, screen, run, phase, last_phase }) {
   show(root, { trouble: lead.lost ? t("No connection. Trying again…") : unled });
   find("[data-step]", root).hidden = find(".remote-keys", root).hidden = !step;
   find("[data-no-plan]", root).hidden = Boolean(step);
+  root.toggleAttribute("data-asking", Boolean(step?.asking));
   showTally();
   if (!step) return;
   const { position, count, minute, lacks } = step;
