@@ -141,6 +141,7 @@ export function mountClass(session, focus, onClose) {
       if (!open) return;
       dialog.showModal();
       select(asked);
+      find(`#class-${asked}-tab`).focus();
     }, ignoreRefusal);
   }
 }
