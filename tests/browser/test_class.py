@@ -33,7 +33,7 @@ def start_class(teacher):
 def test_without_share_the_button_says_what_to_run(visit, server):
     page = ready(visit(server.url))
     page.click("#start-class")
-    expect(page.locator("dialog")).to_contain_text("catlab --share")
+    expect(page.locator("#class")).to_contain_text("catlab --share")
 
 
 def test_a_whole_class(visit, tmp_path):
@@ -150,7 +150,8 @@ def ask_from_the_lesson(phone, teacher):
     ask.click()
     expect(shown(teacher, "answered")).to_have_text("1")
     teacher.locator("[data-do=reveal]").click()
-    expect(teacher.locator(".choices b")).to_have_text(["0", "1"])
+    # With some of the fresh numbers, 7 is a named slip and gets a row of its own.
+    expect(teacher.locator(".choices > :not(.slip) b")).to_have_text(["0", "1"])
     teacher.keyboard.press("Escape")
     expect(phone.locator("#question")).to_be_hidden()
 
