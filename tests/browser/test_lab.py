@@ -181,7 +181,13 @@ def test_any_text_in_a_link_survives_the_trip_through_the_address(visit, server)
             const text = () => pick(pieces) + pick(pieces) + pick(pieces);
             return Array.from({ length: 3000 }, () => {
                 const pairs = [0, 1, 2].map(() => [pick(names), text()]);
-                const once = String(writeSettings(readSettings(new URLSearchParams(pairs))));
+                let once;
+                try {
+                    once = String(writeSettings(readSettings(new URLSearchParams(pairs))));
+                } catch (error) {
+                    const explained = error.message.includes("step~α");
+                    return explained && pairs.some(([name]) => name === "changes") ? null : pairs;
+                }
                 const twice = String(writeSettings(readSettings(new URLSearchParams(once))));
                 return once === twice ? null : [once, twice];
             }).filter(Boolean);
@@ -231,7 +237,7 @@ def test_the_real_photos_arrive_train_live_and_judge_an_upload(visit, tmp_path, 
                 assert number(shown(page, "b")) == -0.0159
                 page.locator(".stage-sides button").last.click()
                 expect(page.locator(".stage-score")).to_have_text(
-                    "35 of 50 right roughly 56–81% always “cat”: 33"
+                    "35 of 50 right roughly 56–81% always “cat”: 33 also in training: 1"
                 )
                 before = page.get_attribute(".verdict", "data-p")
                 page.set_input_files("[name=picture]", shared_data / "pictures/heif_rgba8.heif")

@@ -89,7 +89,7 @@ def test_no_page_has_a_serious_violation_or_spills_sideways(
 
     page.goto(f"{shared_server.url}/desk")
     page.click("[data-do=uncover]")
-    check(page, ".photos img")
+    check(page, "[data-list=offers] img")
     for path, ready_when in [
         ("join/NOPE", ".problem"),
         ("nope", "h1"),

@@ -11,6 +11,11 @@ from tests.support import ok
 from tests.web.test_rooms import start_class
 
 
+def rounds_to(value, result):
+    """As on a calculator: to the digits that the result shows, of which there are four or more."""
+    return any(float(f"{value:.{digits}g}") == result for digits in range(4, 10))
+
+
 def test_one_click_leads_from_failure_to_success(visit, server):
     page = ready(visit(f"{server.url}/?experiment=negatives&tool=bowl"))
     expect(page.locator("#stuck")).to_contain_text("stays at 50%")
@@ -31,8 +36,8 @@ def test_one_click_leads_from_failure_to_success(visit, server):
     expect(tool.locator("[data-list=weights] tr")).to_have_count(8)
     rows = tool.locator("[data-list=terms] td:last-child").all_inner_texts()
     total, b, z = numbers_in(shown(page, "z", "#tool-unit").inner_text())
-    assert sum(numbers_in(" ".join(rows))) == pytest.approx(total, abs=1e-3)
-    assert total + b == pytest.approx(z, abs=1e-3)
+    assert rounds_to(sum(numbers_in(" ".join(rows))), total)
+    assert rounds_to(total + b, z)
 
     page.set_viewport_size({"width": 360, "height": 740})
     assert page.evaluate("(tool => tool.scrollWidth <= tool.clientWidth)(window['tool-unit'])")
