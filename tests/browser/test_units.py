@@ -2,7 +2,6 @@
 
 import re
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.browser.lab import at_step, choose, open_tool, ready, run_path, shown

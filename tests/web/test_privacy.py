@@ -27,7 +27,7 @@ HARMLESS = {
     | {"train", "test"},
     "charts": {"run", "step", "classes", "safe_alpha", "curves", "dots", "copies", "loss"}
     | {"units", "features"},
-    "room": {"private", "photos"},
+    "room": {"private", "photos", "phase"},
 }
 
 
