@@ -9,6 +9,7 @@ GROUPS = (
     "training",
     "network",
     "features",
+    "models",
     "serving",
     "drawing",
     "phone",

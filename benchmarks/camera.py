@@ -1,15 +1,12 @@
 """Live verdicts on Chromium's fake camera, and the time to teach it two things."""
 
-import os
 import time
 from collections.abc import Iterator
-from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
 from benchmarks.inputs import stocked_home
 from benchmarks.table import Row
-from catlab.store.encoder import EncoderStore
 from tests.browser.chromium import launch
 from tests.browser.fake_camera import camera_flags, write_film
 from tests.support import Server
@@ -57,8 +54,7 @@ def _lab_rows(page, url) -> Iterator[Row]:
 
 
 def rows() -> Iterator[Row]:
-    with stocked_home() as home, sync_playwright() as playwright:
-        EncoderStore(home).copy_from(Path(os.environ["CATLAB_TEST_ENCODER"]))
+    with stocked_home(encoder=True) as home, sync_playwright() as playwright:
         browser = launch(playwright, camera_flags(write_film(home / "film.y4m")))
         page = browser.new_page(viewport={"width": 1280, "height": 720})
         with Server(home) as server:

@@ -13,7 +13,7 @@ from collections.abc import Iterator
 import psutil
 import uvloop
 
-from benchmarks.inputs import stocked_home
+from benchmarks.inputs import MODELS, stocked_home
 from benchmarks.table import Row, p95
 from benchmarks.viewers import new_device, post, read_slowly, watch
 from tests.support import KEY, Server, control, new_run, ok, picture_file
@@ -104,7 +104,7 @@ async def _busy_class(server, run, room):
 def rows() -> Iterator[Row]:
     _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (min(most, 10_240), most))
-    with stocked_home() as home, Server(home, "--share") as server:
+    with stocked_home(encoder=True) as home, Server(home, "--share") as server:
         host, port, pid = server.host, server.port, server.process.pid
         run = new_run(host, dataset="classic", steps=100_000)
         room = f"/api/rooms/{ok(host.post('/api/rooms', json={'run': run['id']}))['code']}"
@@ -120,6 +120,15 @@ def rows() -> Iterator[Row]:
         yield Row("1,000 viewers: memory", memory, obvious[1], "MB", limit=300)
         yield Row("1,000 viewers: p95 delay", delay, obvious[2], limit=100)
         yield Row("1,000 viewers: each gets", rate, unit="frames/s")
+        for model in list(MODELS)[1:]:
+            other = new_run(host, dataset="classic", steps=100_000, **MODELS[model])
+            ok(host.patch(room, json={"run": other["id"]}))
+            ok(host.patch(f"/api/runs/{other['id']}", json={"speed": SPEED}))
+            control(host, other, "play")
+            cpu, *_ = uvloop.run(_crowd(port, f"{room}/events", pid, 1000))
+            control(host, other, "pause")
+            yield Row(f"1,000 viewers, {model}: CPU", cpu, unit="% of a core", limit=35)
+        ok(host.patch(room, json={"run": run["id"]}))
 
         control(host, run, "play")
         cpu, _, delay, rate = uvloop.run(_crowd(port, f"{room}/events", pid, 3000))

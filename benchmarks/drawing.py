@@ -11,7 +11,7 @@ from unittest.mock import patch
 
 from playwright.sync_api import sync_playwright
 
-from benchmarks.inputs import made_up, stocked_home
+from benchmarks.inputs import MODELS, made_up, stocked_home
 from benchmarks.table import Row, p95, timed
 from tests.browser.chromium import launch
 from tests.support import Server, control, new_run, ok, picture_file, play_through
@@ -71,7 +71,12 @@ def _new_page(browser):
 def _open_lab(browser, server, run):
     page = _new_page(browser)
     page.goto(f"{server.url}/?run={run['id']}")
-    page.wait_for_selector("#gradient .settled", timeout=60_000)
+    drawn = (
+        "#cost .main-svg"
+        if run["model"] != "neuron" or run["recipe"]["features"] != "pixels"
+        else "#gradient .settled"
+    )
+    page.wait_for_selector(drawn, timeout=60_000)
     return page
 
 
@@ -112,9 +117,9 @@ def _rewind_rows(browser, server) -> Iterator[Row]:
             yield Row(f"Page, 100,000 steps: {what}, p95", p95(times), limit=50)
 
 
-def _motion_rows(browser, server, dataset, title) -> Iterator[Row]:
+def _motion_rows(browser, server, dataset, title, **options) -> Iterator[Row]:
     for speed, pace in ((30, "30 steps a second"), ("max", "flat out")):
-        run = new_run(server.host, dataset=dataset, steps=100_000)
+        run = new_run(server.host, dataset=dataset, steps=100_000, **options)
         ok(server.host.patch(f"/api/runs/{run['id']}", json={"speed": speed}))
         with _open_lab(browser, server, run) as page:
             page.click("#controls .play")
@@ -144,11 +149,15 @@ def _frame_rows(browser, server) -> Iterator[Row]:
 
 
 def rows() -> Iterator[Row]:
-    with stocked_home(tenfold=made_up(2090, 500)) as home, sync_playwright() as playwright:
+    with (
+        stocked_home(encoder=True, tenfold=made_up(2090, 500)) as home,
+        sync_playwright() as playwright,
+    ):
         browser = launch(playwright)
         yield from _start_rows(browser, home)
         with Server(home) as server:
             yield from _rewind_rows(browser, server)
-            yield from _motion_rows(browser, server, "classic", "classic")
+            for model, options in MODELS.items():
+                yield from _motion_rows(browser, server, "classic", f"classic, {model}", **options)
             yield from _motion_rows(browser, server, "tenfold", "2,590 pictures")
             yield from _frame_rows(browser, server)

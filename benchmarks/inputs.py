@@ -1,6 +1,7 @@
 """Datasets for the benchmarks: the classic photos if they are at hand, and made-up larger ones."""
 
 import os
+import subprocess
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from functools import cache
@@ -14,7 +15,11 @@ from catlab.data.builtin.classic import copy_classic
 from catlab.data.builtin.drawn import draw_dataset
 from catlab.data.dataset import CAT_CLASSES, Dataset
 from catlab.settings import data_home
+from catlab.store.encoder import FILE
 from catlab.store.home import Home
+from tests.support import CATLAB
+
+MODELS = {"one neuron": {}, "8 units": {"hidden": [8]}, "pretrained": {"features": "pretrained"}}
 
 
 @cache
@@ -41,12 +46,22 @@ def made_up(m_train: int, m_test: int) -> Dataset:
 
 
 @contextmanager
-def stocked_home(**datasets: Dataset) -> Iterator[Path]:
+def stocked_home(encoder: bool = False, **datasets: Dataset) -> Iterator[Path]:
     """A scratch CATLAB_HOME with the built-in datasets and these."""
     with TemporaryDirectory() as folder:
         with closing(Home(Path(folder))) as home:
             home.datasets.add_built_in("classic", classic())
             home.datasets.named("drawn")
+            if encoder:
+                source = os.environ.get("CATLAB_TEST_ENCODER", data_home() / "encoder")
+                home.encoder.copy_from(Path(source, FILE))
             for name, dataset in datasets.items():
                 home.datasets.add(name, dataset)
         yield Path(folder)
+
+
+def command(home: Path, *args: object) -> subprocess.CompletedProcess[str]:
+    """In a new process, as a user runs it."""
+    env = {**os.environ, "CATLAB_HOME": str(home)}
+    line = [*CATLAB, *map(str, args)]
+    return subprocess.run(line, env=env, capture_output=True, text=True, check=True)

@@ -7,10 +7,9 @@ import zipfile
 from collections.abc import Iterator
 
 import catlab
-from benchmarks.inputs import made_up, stocked_home
+from benchmarks.inputs import command, made_up, stocked_home
 from benchmarks.table import Row, p95, timed
 from catlab.data.pictures.render import png
-from tests import support
 from tests.support import Server, control, events, new_run, ok, picture_file, play_through, wait_for
 
 
@@ -55,7 +54,7 @@ def _classify_rows(home, host) -> Iterator[Row]:
         yield Row("… HTTP", timed(lambda p=photo: ok(host.post(path, files={"file": p}))))
         yield Row(
             "… the whole command",
-            timed(lambda: support.catlab(home, "classify", home / "model.npz", home / "photo.jpg")),
+            timed(lambda: command(home, "classify", home / "model.npz", home / "photo.jpg")),
         )
 
 
@@ -69,9 +68,7 @@ def _import_rows(home, host) -> Iterator[Row]:
         "Import a zip of 2,590 small PNGs: Python",
         timed(lambda: catlab.load_dataset(home / "pets.zip"), 1),
     )
-    yield Row(
-        "… the whole command", timed(lambda: support.catlab(home, "import", home / "pets.zip"), 1)
-    )
+    yield Row("… the whole command", timed(lambda: command(home, "import", home / "pets.zip"), 1))
 
     live, pauses = new_run(host, dataset="classic"), []
     started = time.perf_counter()

@@ -14,7 +14,7 @@ from statistics import median
 import numpy as np
 
 import catlab
-from benchmarks.inputs import classic, made_up, stocked_home
+from benchmarks.inputs import classic, command, made_up, stocked_home
 from benchmarks.table import Row, timed
 from catlab.core.history import trained
 from catlab.core.linalg import one_blas_thread
@@ -86,11 +86,9 @@ def _classic_rows() -> Iterator[Row]:
         racing = timed(lambda: [race.race(learner, alpha, STEPS) for alpha in alphas])
 
     with stocked_home() as home:
-        command = ("train", "classic", "--alpha", ALPHA, "--json")
-        cold = median(
-            json.loads(support.catlab(home, *command).stdout)["seconds"] for _ in range(5)
-        )
-        whole = timed(lambda: support.catlab(home, *command))
+        arguments = ("train", "classic", "--alpha", ALPHA, "--json")
+        cold = median(json.loads(command(home, *arguments).stdout)["seconds"] for _ in range(5))
+        whole = timed(lambda: command(home, *arguments))
         with support.Server(home) as server:
             settings = {"dataset": "classic", "alpha": ALPHA}
             served = timed(
