@@ -31,6 +31,7 @@ def test_refusing_failing_and_cancelling_leave_the_old_run(visit, tmp_path, enco
         page = ready(visit(app.link))
         old, dialog = run_path(page), page.locator("#preparing")
         page.dblclick(SWITCH)
+        expect(dialog).to_be_visible()  # its text is there before it opens
         expect(dialog).to_contain_text("Apache-2.0")
         page.keyboard.press("Escape")
         expect(page.locator("#notice")).to_contain_text("Cancelled")
