@@ -24,6 +24,8 @@ from catlab.core.sight import PIXELS
 
 # Past this, XᵀX takes more time to build and memory to hold than a lesson wins back.
 MAX_PICTURE_SPACE = 6000
+# Up to this many multiplications, BLAS is twice as fast on a matrix that it need not transpose.
+SMALL_PRODUCT = 1_000_000
 MAX_ON_FEATURES = 2000  # 576 weights are soon cheaper to keep as they are
 MAX_TEST_MATRIX = 40_000_000  # numbers; with more test pictures, w is spelt out for them
 
@@ -130,12 +132,17 @@ class PictureSpace(Space):
         rows = m + len(problem.test_X) * self._few_tests
         self.nbytes = 8 * self.start.shape[1] * rows + W0.nbytes
         self._matrix = self._z_matrix(self.X, problem.gram)
+        small = k > 1 and k * self._matrix.size <= SMALL_PRODUCT
+        self._by_columns = self._matrix.T.copy() if small else None
         self._to_bias = np.zeros(self.start.shape[1])
         self._to_bias[:m] = self._to_bias[-1] = 1
         if center:
             self._to_bias -= self._along(self.mean[None])[0]
 
     def forward(self, states: Array) -> Array:
+        if self._by_columns is not None:
+            z: Array = states.dot(self._by_columns)
+            return z
         return linalg.multiply(self._matrix, states)
 
     def gradient(self, dz: Array) -> Array:
