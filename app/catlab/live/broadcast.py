@@ -10,6 +10,8 @@ from typing import NamedTuple
 from pydantic_core import to_json
 
 POLL_PATIENCE = 5  # seconds
+# Writing to each viewer is most of a hall's cost, so from this many, events come a little slower.
+CROWD, CROWD_SLOWING = 500, 1.2
 
 
 class Event(NamedTuple):
@@ -154,7 +156,9 @@ class Channel:
                 self._notify()
                 spent = time.monotonic() - started
                 # A slow render rests as long as it ran, leaving the processor to training.
-                self._rested_at = started + max(self._gap, spent + min(spent, 0.2))
+                crowded = any(feed.viewers >= CROWD for feed in self.feeds)
+                gap = self._gap * (CROWD_SLOWING if crowded else 1)
+                self._rested_at = started + max(gap, spent + min(spent, 0.2))
         finally:
             self._pump, self._rendering = None, False
             self._notify()
