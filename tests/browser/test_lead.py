@@ -95,7 +95,12 @@ def test_without_a_class_a_clicker_leads_and_marks_the_answer(visit, tmp_path):
         page.click("#plan-own .plan-part > button")
         page.wait_for_url("**projector=1*")
         expect(ready(page).locator("#lead")).to_contain_text("1 / 3")
-        press(page)
+        with page.expect_response(  # until the screen has said so, Next knows of no marking
+            lambda answer: (
+                answer.url.endswith("/lead/showing") and answer.request.post_data_json["last_phase"]
+            )
+        ):
+            press(page)
         expect(page.locator("#aloud")).to_contain_text("Cat?")
         press(page)
         expect(page.locator(".marked [data-right]")).to_have_text("Yes")
